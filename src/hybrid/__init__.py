@@ -1,0 +1,1 @@
+"""Movie search: BM25 and learned vectors, re-ranked by a pairwise model."""

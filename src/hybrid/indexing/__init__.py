@@ -1,0 +1,1 @@
+"""How does an index change? Builds, live updates and rollback."""

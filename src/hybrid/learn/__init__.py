@@ -1,0 +1,1 @@
+"""How is it learned? A query never imports this package."""

@@ -1,0 +1,1 @@
+"""What was learned? Arrays and their file format."""

@@ -1,0 +1,107 @@
+"""Containers of flat arrays, which can be used straight from a memory-mapped file."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from xxhash import xxh3_64_intdigest
+
+Floats = NDArray[np.float32]
+Ints = NDArray[np.int32]
+Longs = NDArray[np.int64]
+Hashes = NDArray[np.uint64]
+Bools = NDArray[np.bool_]
+
+
+def hash_text(text: str) -> int:
+    return xxh3_64_intdigest(text.encode())
+
+
+def hash_texts(texts: Iterable[str]) -> Hashes:
+    return np.array([xxh3_64_intdigest(text.encode()) for text in texts], np.uint64)
+
+
+def unit(vectors: Floats) -> Floats:
+    """Scale each row to length 1. A zero row stays zero."""
+    lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
+    scaled: Floats = vectors / np.maximum(lengths, 1e-12)[..., None]
+    return scaled
+
+
+@dataclass
+class Blobs:
+    """A list of byte strings, end to end."""
+
+    data: NDArray[np.uint8]
+    ends: Longs  # starts with 0, so item i is data[ends[i] : ends[i + 1]]
+
+    @classmethod
+    def of(cls, items: Sequence[bytes]) -> Self:
+        ends = np.zeros(len(items) + 1, np.int64)
+        np.cumsum([len(item) for item in items], out=ends[1:])
+        return cls(np.frombuffer(b"".join(items), np.uint8), ends)
+
+    @cached_property
+    def _views(self) -> tuple[memoryview, memoryview]:
+        # Indexing a memoryview is several times quicker than indexing an array.
+        return self.data.data, self.ends.data
+
+    def __len__(self) -> int:
+        return len(self.ends) - 1
+
+    def __getitem__(self, position: int) -> bytes:
+        data, ends = self._views
+        return data[ends[position] : ends[position + 1]].tobytes()
+
+    def take(self, positions: Iterable[int]) -> list[bytes]:
+        data, ends = self._views
+        return [data[ends[at] : ends[at + 1]].tobytes() for at in positions]
+
+
+@dataclass
+class Lookup:
+    """Finds a string's position in a list of distinct strings, by its 64-bit hash."""
+
+    hashes: Hashes  # sorted
+    positions: Ints
+
+    @classmethod
+    def of(cls, texts: Iterable[str]) -> Self:
+        hashes = hash_texts(texts)
+        order = np.argsort(hashes).astype(np.int32)
+        return cls(hashes[order], order)
+
+    def __len__(self) -> int:
+        return len(self.hashes)
+
+    def find(self, texts: Iterable[str]) -> Ints:
+        """The position of each text, or -1."""
+        return self.find_hashes(hash_texts(texts))
+
+    def find_hashes(self, hashes: Hashes) -> Ints:
+        if not len(self.hashes):
+            return np.full(len(hashes), -1, np.int32)
+        at = self.hashes.searchsorted(hashes)
+        return np.where(self.hashes.take(at, mode="clip") == hashes, self.positions.take(at, mode="clip"), -1)
+
+
+@dataclass
+class Rows:
+    """A sparse matrix in CSR layout, without the cost of importing scipy."""
+
+    ends: Longs  # starts with 0
+    columns: Ints
+    values: Floats
+
+    def __len__(self) -> int:
+        return len(self.ends) - 1
+
+    def gather(self, rows: Ints | Longs) -> tuple[Ints, Floats, Longs]:
+        """The columns and values of these rows, end to end, and how many each row has."""
+        starts = self.ends[rows]
+        counts = self.ends[rows + 1] - starts
+        at = (starts - counts.cumsum() + counts).repeat(counts) + np.arange(counts.sum())
+        return self.columns[at], self.values[at], counts
