@@ -1,0 +1,74 @@
+"""A genre's spellings are one genre, in English and Chinese. Unfamiliar genres are kept as they are."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+# English name | simplified Chinese name | other spellings
+_GENRES = """
+Action | 动作 | 動作
+Adventure | 冒险 | 冒險, adventures
+Animation | 动画 | 動畫, animated, 卡通, 动漫, 動漫
+Biography | 传记 | 傳記, biopic, biopics, biographical
+Children | 儿童 | 兒童, children's, kids, kid's
+Comedy | 喜剧 | 喜劇, comedies
+Crime | 犯罪 |
+Disaster | 灾难 | 災難
+Documentary | 纪录片 | 紀錄片, 纪录, 紀錄, 记录片, documentaries
+Drama | 剧情 | 劇情, dramas
+Family | 家庭 |
+Fantasy | 奇幻 | 魔幻
+Film-Noir | 黑色电影 | 黑色電影, noir
+History | 历史 | 歷史, historical
+Horror | 恐怖 |
+Music | 音乐 | 音樂
+Musical | 歌舞 | musicals, 音乐剧, 音樂劇
+Mystery | 悬疑 | 懸疑, mysteries
+Romance | 爱情 | 愛情, romantic, romances
+Science Fiction | 科幻 | sci-fi, sf
+Short | 短片 | shorts
+Sport | 运动 | 運動, sports, 体育, 體育
+Thriller | 惊悚 | 驚悚, thrillers
+TV Movie | 电视电影 | 電視電影, tv movies
+War | 战争 | 戰爭
+Western | 西部 | westerns
+Wuxia | 武侠 | 武俠
+"""
+# "Horror Movies" and "恐怖片" are Horror.
+_SUFFIX = re.compile("(movies?|films?|片|电影|電影)$")
+
+
+def _squeeze(spelling: str) -> str:
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", spelling).casefold())
+
+
+def _names() -> dict[str, tuple[str, str]]:
+    names = {}
+    for line in _GENRES.strip().splitlines():
+        english, chinese, others = (part.strip() for part in line.split("|"))
+        for spelling in filter(None, [english, chinese, *others.split(",")]):
+            names[_squeeze(spelling)] = english, chinese
+    return names
+
+
+_NAMES = _names()
+
+
+def _find(spelling: str) -> tuple[str, str] | None:
+    squeezed = _squeeze(spelling)
+    return _NAMES.get(squeezed) or _NAMES.get(_SUFFIX.sub("", squeezed))
+
+
+@lru_cache(maxsize=4096)
+def genre_name(spelling: str) -> str:
+    """The spelling to show, in the language it was given in."""
+    if (names := _find(spelling)) is None:
+        return spelling.strip()
+    return names[0] if _squeeze(spelling).isascii() else names[1]
+
+
+@lru_cache(maxsize=4096)
+def genre_key(spelling: str) -> str:
+    """The same for every spelling of a genre, in either language."""
+    names = _find(spelling)
+    return _squeeze(names[0] if names else spelling) or spelling.strip()
