@@ -1,0 +1,1 @@
+"""The store that needs no server: memory-mapped files in a folder."""
