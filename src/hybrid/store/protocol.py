@@ -114,13 +114,16 @@ class Generation(Struct, frozen=True):
 
 
 class Store(Protocol):
-    """One named index: its generations, of which one is live, and its journal of live updates."""
+    """One named index: its generations, of which one is live.
 
-    def live(self) -> Generation:
-        """Cheap enough to call for every query, and at most a second out of date. Raises MissingIndexError."""
+    Live updates belong to a generation, so one switch changes the films, the model and the updates together.
+    """
+
+    def live(self, *, fresh: bool = False) -> Generation:
+        """Cheap enough for every query, and unless `fresh` up to a second old. Raises MissingIndexError."""
 
     def generations(self) -> list[Generation]:
-        """Every finished generation, oldest first, read afresh."""
+        """The generations that are or have been live, oldest first, read afresh."""
 
     def reader(self, generation: str) -> Reader: ...
 
@@ -128,7 +131,7 @@ class Store(Protocol):
         """A local file with the generation's model, fetched and cached if need be."""
 
     def lock(self, purpose: Literal["build", "write"]) -> AbstractContextManager[None]:
-        """Keep out other processes with the same purpose. A killed holder does not keep it."""
+        """Wait for other holders with the same purpose, and keep them out. A killed holder does not keep it."""
 
     def create(
         self, films: Films, model: object, profiles: Iterable[tuple[str, bytes]], about: dict[str, Any]
@@ -141,10 +144,8 @@ class Store(Protocol):
     def keep_only(self, generations: Sequence[str]) -> None:
         """Remove every other generation, and what failed builds left behind."""
 
-    def apply(self, generation: str, films: Films, deleted: Sequence[str]) -> None:
+    def apply(self, generation: str, films: Films | None, deleted: Sequence[str]) -> None:
         """Add or replace these films and remove those, durably and visibly to readers."""
 
-    def journal(self) -> list[Update]: ...
-
-    def record(self, updates: Sequence[Update], forget: Sequence[str] = ()) -> None:
-        """Durably put these updates in the journal and take those films' updates out."""
+    def updates(self, generation: str) -> list[Update]:
+        """The last change that `apply` made to each film, deletions of films it never held included."""
