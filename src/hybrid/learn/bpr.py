@@ -1,0 +1,138 @@
+"""Trains a scorer to maximise log sigmoid(score(better) - score(worse)) (Rendle et al., UAI 2009)."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from hybrid.model.arrays import Floats
+from hybrid.model.scorer import Scorer
+
+_BETTER, _WORSE = 12, 52  # films kept of each pool: its best graded, and the others that score highest
+_BATCH = 32
+_MIN_STEPS, _MAX_STEPS = 200, 6000
+
+
+class Example(NamedTuple):
+    """One query's pool."""
+
+    features: Floats  # films x features
+    grades: Floats  # a film should outrank those with a lower grade
+    offsets: Floats | None = None  # a part of each score that is not being trained
+    trust: Floats | None = None  # 0 to 1: how surely each film deserves no higher grade
+
+
+class Batch(NamedTuple):
+    """Examples padded to one size, best graded first. Padding has a trust of 0."""
+
+    features: Floats  # examples x films x features
+    grades: Floats
+    offsets: Floats
+    trust: Floats
+
+
+def fit(
+    examples: Sequence[Example],
+    prior: Scorer,
+    *,
+    units: int = 0,
+    l2: float = 10.0,
+    epochs: int = 12,
+    rate: float = 0.01,
+    seed: int = 0,
+) -> Scorer:
+    """Start from the linear scorer `prior`, which L2 pulls towards as hard as `l2` queries pull away.
+
+    So a little data moves the model a little. `units` is the size of the hidden layer.
+    """
+    useful = [example for example in examples if len(example.grades) and np.ptp(example.grades) > 0]
+    if not useful:
+        return prior
+    random = np.random.default_rng(seed)
+    data = pad(useful, prior)
+    # Train on standardised features, so that one rate and one L2 suit them all.
+    real = data.features[:2000][data.trust[:2000] > 0]
+    mean, spread = real.mean(axis=0), np.maximum(real.std(axis=0), 0.1)
+    np.divide(data.features - mean, spread, out=data.features)
+    start = prior.linear * spread
+    hidden = random.normal(0, len(start) ** -0.5, (len(start), units)).astype(np.float32)
+    weights = [start.copy(), hidden, np.zeros(units, np.float32), np.zeros(units, np.float32)]
+
+    moments = [(np.zeros_like(weight), np.zeros_like(weight)) for weight in weights]
+    steps = int(np.clip(epochs * len(useful) // _BATCH, _MIN_STEPS, _MAX_STEPS))
+    for step in range(1, steps + 1):
+        rows = random.integers(len(useful), size=_BATCH)
+        batch = Batch(*(array[rows] for array in data))
+        _, slopes = loss(Scorer(*weights), batch)
+        pace = rate * (1 - step / (steps + 1)) * (1 - 0.999**step) ** 0.5 / (1 - 0.9**step)
+        for weight, slope, centre, (first, second) in zip(
+            weights, slopes, [start, 0, 0, 0], moments, strict=True
+        ):  # Adam
+            slope += l2 / len(useful) * (weight - centre)
+            first += 0.1 * (slope - first)
+            second += 0.001 * (slope * slope - second)
+            weight -= pace * first / (np.sqrt(second) + 1e-8)
+
+    linear, hidden, bias, output = weights
+    return Scorer(linear / spread, hidden / spread[:, None], bias - (mean / spread) @ hidden, output)
+
+
+def pad(examples: Sequence[Example], prior: Scorer) -> Batch:
+    """Keep each pool's best films and its hardest negatives."""
+    shape = len(examples), _BETTER + _WORSE
+    data = Batch(
+        np.zeros((*shape, len(prior.linear)), np.float32), *(np.zeros(shape, np.float32) for _ in range(3))
+    )
+    for row, (features, grades, offsets, trust) in enumerate(examples):
+        scores = prior.score(features) + (0 if offsets is None else offsets)
+        order = np.lexsort((-scores, -grades))
+        rest = order[_BETTER:]
+        rest = rest[grades[rest] < grades[order[0]]]
+        kept = np.concatenate([order[:_BETTER], rest[np.argsort(-scores[rest], kind="stable")[:_WORSE]]])
+        data.features[row, : len(kept)] = features[kept]
+        data.grades[row, : len(kept)] = grades[kept]
+        data.offsets[row, : len(kept)] = 0 if offsets is None else offsets[kept]
+        data.trust[row, : len(kept)] = 1 if trust is None else np.maximum(trust[kept], 1e-6)
+    return data
+
+
+def pair_weights(scores: Floats, batch: Batch) -> Floats:
+    """examples x better x worse: what swapping each pair would cost in nDCG.
+
+    So every query counts alike, however many pairs it has, and mistakes near the top count more.
+    """
+    ranks = np.where(batch.trust > 0, -scores, np.inf).argsort(axis=1).argsort(axis=1)
+    discounts = (1 / np.log2(np.arange(scores.shape[1]) + 2)).astype(scores.dtype)
+    best = batch.grades[:, :_BETTER]
+    ideal = best @ discounts[: best.shape[1]]
+    gains = np.maximum(best[:, :, None] - batch.grades[:, None, :], 0)
+    reached = discounts[ranks]
+    gains *= np.abs(reached[:, :_BETTER, None] - reached[:, None, :])
+    gains *= (batch.trust / ideal[:, None])[:, None, :]
+    return gains
+
+
+def loss(scorer: Scorer, batch: Batch, weights: Floats | None = None) -> tuple[float, list[Floats]]:
+    """The mean loss, and its gradient for each of the scorer's arrays with the pairs' weights held fixed."""
+    features = batch.features.reshape(-1, len(scorer.linear))
+    active = np.maximum(features @ scorer.hidden + scorer.bias, 0)
+    scores = (features @ scorer.linear + active @ scorer.output).reshape(batch.grades.shape) + batch.offsets
+    if weights is None:
+        weights = pair_weights(scores, batch)
+    odds = np.exp(np.clip(scores[:, None, :] - scores[:, :_BETTER, None], -30, 30))  # of the wrong order
+    pulls = weights * odds / (1 + odds)
+    by_score = pulls.sum(axis=1)
+    by_score[:, :_BETTER] -= pulls.sum(axis=2)
+    by_score = by_score.ravel() / len(scores)
+    by_unit = (active > 0) * scorer.output * by_score[:, None]
+    value = float((weights * np.log1p(odds)).sum()) / len(scores)
+    return value, [by_score @ features, features.T @ by_unit, by_unit.sum(axis=0), by_score @ active]
+
+
+def ndcg(scorer: Scorer, example: Example, k: int = 10) -> float:
+    """How well the scorer orders one pool, for choosing between models on held-out examples."""
+    scores = scorer.score(example.features) + (0 if example.offsets is None else example.offsets)
+    found = example.grades[np.argsort(-scores, kind="stable")[:k]]
+    discounts = 1 / np.log2(np.arange(len(found)) + 2)
+    ideal = np.sort(example.grades)[::-1][:k] @ discounts
+    return float(found @ discounts / ideal) if ideal > 0 else 0.0

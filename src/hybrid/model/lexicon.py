@@ -1,0 +1,82 @@
+"""A list of spellings that can be searched by prefix and by edit distance, straight from the model file."""
+
+from bisect import bisect_left
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from hybrid.model.arrays import Blobs, Floats, Ints
+
+_MAX_SCAN = 3000  # bounds the cost of a very short prefix
+
+
+@dataclass
+class Shelf:
+    """Sorted strings, each ending in a line feed, so that a range of them is one split."""
+
+    lines: Blobs
+
+    @classmethod
+    def of(cls, texts: list[str]) -> Self:
+        return cls(Blobs.of([f"{text}\n".encode() for text in texts]))
+
+    def starting(self, prefix: str) -> range:
+        start, everything = prefix.encode(), range(len(self.lines))
+        first = bisect_left(everything, start, key=self.lines.__getitem__)
+        stop = min(first + _MAX_SCAN, len(everything))
+        return range(first, bisect_left(everything, start + b"\xff", first, stop, key=self.lines.__getitem__))
+
+    def texts(self, span: range) -> list[str]:
+        ends = self.lines.ends
+        return self.lines.data[ends[span.start] : ends[span.stop]].tobytes().decode().split("\n")[:-1]
+
+
+@dataclass
+class Lexicon:
+    forwards: Shelf
+    backwards: Shelf  # each spelling reversed
+    positions: Ints  # from `backwards` to `forwards`
+    weights: Floats  # how likely each spelling is to be meant
+
+    @classmethod
+    def of(cls, weights: Mapping[str, float]) -> Self:
+        texts = sorted(weights)
+        mirrored = [text[::-1] for text in texts]
+        order = sorted(range(len(texts)), key=mirrored.__getitem__)
+        return cls(
+            Shelf.of(texts),
+            Shelf.of([mirrored[at] for at in order]),
+            np.array(order, np.int32),
+            np.array([weights[text] for text in texts], np.float32),
+        )
+
+    def complete(self, prefix: str, k: int) -> list[str]:
+        """The likeliest spellings that start with `prefix`."""
+        span = self.forwards.starting(prefix)
+        if not span:
+            return []
+        best = (-self.weights[span.start : span.stop]).argsort(kind="stable")[:k] + span.start
+        return [line.decode()[:-1] for line in self.forwards.lines.take(best.tolist())]
+
+    def near(self, text: str, edits: int) -> list[str]:
+        """The closest spellings within so many edits, likeliest first.
+
+        One edit leaves either half of a text intact, so only spellings that share a half are compared.
+        Two edits are found unless they spoil both the first third and the last.
+        """
+        from rapidfuzz.distance import OSA
+        from rapidfuzz.process import extract
+
+        intact = max(1, (len(text) - 1) // (edits + 1))
+        found: dict[str, tuple[float, float]] = {}
+        for shelf, step in (self.forwards, 1), (self.backwards, -1):
+            typed = text[::step]
+            span = shelf.starting(typed[:intact])
+            matches = extract(typed, shelf.texts(span), scorer=OSA.distance, score_cutoff=edits, limit=None)
+            for match, distance, at in matches:
+                position = span[at] if step == 1 else self.positions[span[at]]
+                found[match[::step]] = distance, -self.weights[position]
+        ranked = sorted(found, key=found.__getitem__)
+        return [match for match in ranked if found[match][0] == found[ranked[0]][0]]

@@ -1,0 +1,81 @@
+"""Which terms does a film have?"""
+
+from collections.abc import Callable, Iterator
+from enum import IntEnum
+from functools import lru_cache
+from itertools import pairwise
+
+from hybrid.catalog.movie import Movie
+from hybrid.text import titles
+from hybrid.text.analyzer import Analyzer, genre_term, phrases, stems, whole
+from hybrid.text.chinese import pinyin
+from hybrid.text.normalize import has_han, runs
+
+
+class Field(IntEnum):
+    TITLE = 0
+    ALIAS = 1  # other titles, and looser spellings of any title
+    SERIES = 2  # the parts of a title, and its initials
+    PEOPLE = 3
+    CHARACTERS = 4
+    TAGS = 5
+    FACTS = 6  # genres, year and decade
+    PLOT = 7
+
+
+class FieldReader:
+    def __init__(self, analyzer: Analyzer, is_phrase: Callable[[str], bool]) -> None:
+        """`is_phrase` picks the pairs of words that count as phrases in a plot."""
+        self._analyzer = analyzer
+        self._is_phrase = is_phrase
+        # Names and tags recur from film to film.
+        self.name = lru_cache(1 << 17)(self._name)
+        self.tag = lru_cache(1 << 17)(self._tag)
+
+    def read(self, movie: Movie) -> list[list[str]]:
+        """The terms of each field, in the order of `Field`."""
+        written, *looser = titles.spellings(movie.title)
+        title = [*self._text(movie.title), whole([written])]
+        alias = [whole([spelling]) for spelling in looser]
+        for name in movie.aliases:
+            alias += self._text(name) + [whole([spelling]) for spelling in titles.spellings(name)]
+        return [
+            title,
+            list(dict.fromkeys(alias)),
+            list(dict.fromkeys(_series(movie.title))),
+            [term for name in dict.fromkeys(movie.people) for term in self.name(name)],
+            [term for name in movie.characters for term in self._text(name)],
+            [term for tag in movie.tags for term in self.tag(tag)],
+            _facts(movie),
+            self._plot(movie.plot),
+        ]
+
+    def _text(self, text: str) -> list[str]:
+        words = self._analyzer.words(text)
+        return stems(words) + phrases(words)
+
+    def _name(self, name: str) -> list[str]:
+        words = self._analyzer.words(name)
+        spoken = [whole(runs(" ".join(pinyin(name))))] if has_han(name) else []
+        return [*stems(words), whole(words), *spoken] if words else []
+
+    def _tag(self, tag: str) -> list[str]:
+        words = self._analyzer.words(tag)
+        return [*stems(words), *phrases(words), whole(words)] if words else []
+
+    def _plot(self, plot: str) -> list[str]:
+        terms = stems(self._analyzer.words(plot))
+        return terms + list(filter(self._is_phrase, map("_".join, pairwise(terms))))
+
+
+def _series(title: str) -> Iterator[str]:
+    parts = titles.parts(title)
+    for part in parts:
+        yield from (whole([spelling]) for spelling in titles.spellings(part))
+    for name in [title, *parts[:1]]:
+        yield from ("^" + letters for letters in titles.initials(name))
+
+
+def _facts(movie: Movie) -> list[str]:
+    dated = [f"year:{movie.year}", f"decade:{movie.year // 10 * 10}"] if movie.year else []
+    return [*dict.fromkeys(map(genre_term, movie.genres)), *dated]
