@@ -1,0 +1,67 @@
+"""`hybrid query` and `hybrid similar`."""
+
+from typing import Annotated, Any, Literal
+
+import typer
+
+import hybrid
+from hybrid.cli.options import DEFAULT_INDEX, AsJson, EsUrl, IndexName
+from hybrid.cli.results import show_response
+from hybrid.cli.search_options import with_search_options
+from hybrid.cli.terminal import show_json
+
+
+@with_search_options
+def query(
+    words: Annotated[
+        list[str] | None, typer.Argument(metavar="TEXT", help='What to look for; "" browses.')
+    ] = None,
+    *,
+    fields: dict[str, Any],
+    mode: Annotated[
+        Literal["ranked", "fused", "bm25", "knn"] | None,
+        typer.Option(help="One recall leg, both fused, or both re-ranked (the default)."),
+    ] = None,
+    as_json: AsJson = False,
+    batch: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Answer one JSON request a line; - is stdin.")
+    ] = None,
+    show_request: Annotated[
+        bool, typer.Option("--show-request", help="Print the Elasticsearch request, for Kibana's Dev Tools.")
+    ] = False,
+    name: IndexName = DEFAULT_INDEX,
+    es: EsUrl = None,
+) -> None:
+    """Search for films."""
+    if mode:
+        fields["mode"] = mode
+    if batch is not None:
+        if words or show_request:
+            raise typer.BadParameter("it goes with neither TEXT nor --show-request.", param_hint="--batch")
+        from hybrid.cli.batch import answer_batch
+
+        raise typer.Exit(0 if answer_batch(hybrid.open(name, es=es), batch, fields) else 1)
+    if not words:
+        raise typer.BadParameter('say what to look for, or "" to browse.', param_hint="TEXT")
+    response = hybrid.open(name, es=es).search(" ".join(words), **fields)
+    if as_json:
+        show_json(response)
+    else:
+        show_response(response, fields.get("offset", 0))
+
+
+@with_search_options
+def similar(
+    words: Annotated[list[str], typer.Argument(metavar="ID_OR_TITLE", help="The film to start from.")],
+    *,
+    fields: dict[str, Any],
+    as_json: AsJson = False,
+    name: IndexName = DEFAULT_INDEX,
+    es: EsUrl = None,
+) -> None:
+    """Find films like a given one."""
+    response = hybrid.open(name, es=es).similar(" ".join(words), **fields)
+    if as_json:
+        show_json(response)
+    else:
+        show_response(response, fields.get("offset", 0))

@@ -1,0 +1,69 @@
+"""A response, laid out for a person."""
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING
+
+from hybrid.cli.terminal import counted, say, shorten, show, table
+
+if TYPE_CHECKING:
+    from hybrid.search.messages import Hit, Response
+
+TITLE_CELLS, GENRE_CELLS = 48, 34
+_HEADER = ("#", "title", "year", "genres", "rating", "score", "id")
+_INDENT = " " * 6
+
+
+def show_response(response: "Response", offset: int = 0) -> None:
+    """The hits on stdout, and what is said about them on stderr."""
+    if response.corrected:
+        say(f'Showing results for "{response.corrected}".')
+    show(*hit_lines(response.hits, offset))
+    if response.facets and response.total:
+        decades = {f"{decade}s": count for decade, count in sorted(response.facets.decades.items())}
+        show("", f"Genres: {_counts(response.facets.genres)}", f"Decades: {_counts(decades)}")
+    if response.total:
+        say(f"{len(response.hits)} of {counted(response.total, 'film')}, in {response.took_ms:.1f} ms.")
+    else:
+        say("No films found.")
+
+
+def hit_lines(hits: "list[Hit]", offset: int = 0) -> Iterator[str]:
+    """A table of the hits, with each one's details and explanation under it."""
+    if not hits:
+        return
+    rows = [_row(rank, hit) for rank, hit in enumerate(hits, offset + 1)]
+    header, *lines = table([_HEADER, *rows], right={0, 4, 5})
+    yield header
+    for hit, line in zip(hits, lines, strict=True):
+        yield line
+        yield from (_INDENT + detail for detail in _details(hit))
+        yield from (f"{_INDENT}{part.value:+8.3f}  {part.name}" for part in hit.explanation or ())
+
+
+def _row(rank: int, hit: "Hit") -> tuple[str, ...]:
+    return (
+        str(rank),
+        shorten(hit.title, TITLE_CELLS),
+        str(hit.year or ""),
+        shorten(", ".join(hit.genres), GENRE_CELLS),
+        f"{hit.rating:.1f}" if hit.rating else "",
+        f"{hit.score:.3f}",
+        hit.id,
+    )
+
+
+def _details(hit: "Hit") -> list[str]:
+    if hit.details is None:
+        return []
+    facts = [*hit.details.items(), ("votes", hit.votes), *hit.extra.items()]
+    return table([(name, _plain(value)) for name, value in facts if _plain(value)])
+
+
+def _plain(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return ", ".join(map(str, value))
+    return "" if value is None else str(value)
+
+
+def _counts(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{name} {count:,}" for name, count in counts.items())

@@ -1,0 +1,94 @@
+"""Fixtures for every area. Tests that use a server are marked `elasticsearch`, for `pytest -m`."""
+
+import os
+from pathlib import Path
+
+import pytest
+from support import ROOT, command, servers, unavailable
+
+import hybrid
+
+STORES = [pytest.param("embedded"), pytest.param("elastic", marks=pytest.mark.elasticsearch)]
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "es_url" in item.fixturenames:
+            item.add_marker("elasticsearch")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def scratch_home(tmp_path_factory):
+    """Keep the tests away from the developer's own indexes, server and credentials."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith("HYBRID_") and not name.startswith("HYBRID_TEST_"):
+                patch.delenv(name)
+        home = tmp_path_factory.mktemp("home")
+        patch.setenv("HYBRID_HOME", str(home))
+        yield home
+
+
+@pytest.fixture(scope="session")
+def es_url():
+    with servers.any_server() as url:
+        yield url
+
+
+@pytest.fixture(scope="session", params=STORES)
+def es(request):
+    """Runs a test on both stores: None for the embedded one, then the server's URL."""
+    return request.getfixturevalue("es_url") if request.param == "elastic" else None
+
+
+@pytest.fixture
+def index_name(request):
+    """A name no other test uses. What is made under it on the server is removed afterwards."""
+    name = servers.unique_name()
+    source = next((source for source in ("es_url", "es") if source in request.fixturenames), None)
+    url = source and request.getfixturevalue(source)
+    yield name
+    if url:
+        servers.delete_indices(url, name)
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of public data and relevance suites, which is no part of the repository."""
+    folder = Path(os.environ.get("HYBRID_TEST_SHARED", ROOT.parent / "shared"))
+    if not (folder / "data").is_dir():
+        unavailable(f"No public data in {folder}: set HYBRID_TEST_SHARED to the folder that holds data/.")
+    return folder.resolve()
+
+
+@pytest.fixture(scope="session")
+def run_hybrid():
+    """`run_hybrid(*args, stdin="")` gives `code`, `stdout` and `stderr`."""
+    return command.run
+
+
+@pytest.fixture(scope="session")
+def sample_name(es, run_hybrid):
+    """The name of an index of the demo's sample, on each store. Tests must not change it."""
+    from hybrid import sample
+
+    name = servers.unique_name()
+    built = run_hybrid(
+        "index",
+        sample.FILMS,
+        "--ratings",
+        sample.RATINGS,
+        "--judgments",
+        sample.JUDGMENTS,
+        *command.on(name, es),
+    )
+    assert built.code == 0, built.stderr
+    yield name
+    if es:
+        servers.delete_indices(es, name)
+
+
+@pytest.fixture(scope="session")
+def sample_index(sample_name, es):
+    return hybrid.open(sample_name, es=es)
