@@ -27,6 +27,6 @@ def open_store(name: str, es: str | None, *, shards: int | None = None, replicas
         return ElasticStore(name, es, home(), shards=shards, replicas=replicas)
     if shards is not None or replicas is not None:
         raise RequestError("Shards and replicas apply only to Elasticsearch: add --es URL or leave them out.")
-    from hybrid.store.embedded import EmbeddedStore
+    from hybrid.store.embedded.store import EmbeddedStore
 
     return EmbeddedStore(name, home())

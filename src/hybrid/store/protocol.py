@@ -131,7 +131,7 @@ class Store(Protocol):
         """A local file with the generation's model, fetched and cached if need be."""
 
     def lock(self, purpose: Literal["build", "write"]) -> AbstractContextManager[None]:
-        """Wait for other holders with the same purpose, and keep them out. A killed holder does not keep it."""
+        """Wait for, then keep out, others with the same purpose. A killed holder does not keep it."""
 
     def create(
         self, films: Films, model: object, profiles: Iterable[tuple[str, bytes]], about: dict[str, Any]
