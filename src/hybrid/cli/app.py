@@ -22,6 +22,7 @@ COMMANDS = {
     "delete": ("manage", "delete"),
     "rollback": ("manage", "rollback"),
     "info": ("manage", "info"),
+    "serve": ("serve", "serve"),
 }
 
 
