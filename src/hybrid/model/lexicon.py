@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import extract
 
 from hybrid.model.arrays import Blobs, Floats, Ints
 
@@ -35,6 +37,8 @@ class Shelf:
 
 @dataclass
 class Lexicon:
+    """A spelling's position is its place in sorted order."""
+
     forwards: Shelf
     backwards: Shelf  # each spelling reversed
     positions: Ints  # from `backwards` to `forwards`
@@ -52,31 +56,30 @@ class Lexicon:
             np.array([weights[text] for text in texts], np.float32),
         )
 
-    def complete(self, prefix: str, k: int) -> list[str]:
-        """The likeliest spellings that start with `prefix`."""
+    def __getitem__(self, position: int) -> str:
+        return self.forwards.lines[position].decode()[:-1]
+
+    def complete(self, prefix: str, k: int) -> list[int]:
+        """The positions of the likeliest spellings that start with `prefix`."""
         span = self.forwards.starting(prefix)
         if not span:
             return []
-        best = (-self.weights[span.start : span.stop]).argsort(kind="stable")[:k] + span.start
-        return [line.decode()[:-1] for line in self.forwards.lines.take(best.tolist())]
+        best = (-self.weights[span.start : span.stop]).argsort(kind="stable")[:k]
+        return [span[at] for at in best.tolist()]
 
-    def near(self, text: str, edits: int) -> list[str]:
-        """The closest spellings within so many edits, likeliest first.
+    def near(self, text: str, edits: int) -> list[int]:
+        """The positions of the spellings within so many edits: the closest, then the likeliest, first.
 
         One edit leaves either half of a text intact, so only spellings that share a half are compared.
         Two edits are found unless they spoil both the first third and the last.
         """
-        from rapidfuzz.distance import OSA
-        from rapidfuzz.process import extract
-
         intact = max(1, (len(text) - 1) // (edits + 1))
-        found: dict[str, tuple[float, float]] = {}
+        found: dict[int, tuple[float, float]] = {}
         for shelf, step in (self.forwards, 1), (self.backwards, -1):
             typed = text[::step]
             span = shelf.starting(typed[:intact])
             matches = extract(typed, shelf.texts(span), scorer=OSA.distance, score_cutoff=edits, limit=None)
-            for match, distance, at in matches:
-                position = span[at] if step == 1 else self.positions[span[at]]
-                found[match[::step]] = distance, -self.weights[position]
-        ranked = sorted(found, key=found.__getitem__)
-        return [match for match in ranked if found[match][0] == found[ranked[0]][0]]
+            for _, distance, at in matches:
+                position = span[at] if step == 1 else int(self.positions[span[at]])
+                found[position] = distance, -self.weights[position]
+        return sorted(found, key=found.__getitem__)

@@ -26,7 +26,7 @@ class Field(IntEnum):
 class FieldReader:
     def __init__(self, analyzer: Analyzer, is_phrase: Callable[[str], bool]) -> None:
         """`is_phrase` picks the pairs of words that count as phrases in a plot."""
-        self._analyzer = analyzer
+        self.analyzer = analyzer
         self._is_phrase = is_phrase
         # Names and tags recur from film to film.
         self.name = lru_cache(1 << 17)(self._name)
@@ -51,20 +51,20 @@ class FieldReader:
         ]
 
     def _text(self, text: str) -> list[str]:
-        words = self._analyzer.words(text)
+        words = self.analyzer.words(text)
         return stems(words) + phrases(words)
 
     def _name(self, name: str) -> list[str]:
-        words = self._analyzer.words(name)
+        words = self.analyzer.words(name)
         spoken = [whole(runs(" ".join(pinyin(name))))] if has_han(name) else []
         return [*stems(words), whole(words), *spoken] if words else []
 
     def _tag(self, tag: str) -> list[str]:
-        words = self._analyzer.words(tag)
+        words = self.analyzer.words(tag)
         return [*stems(words), *phrases(words), whole(words)] if words else []
 
     def _plot(self, plot: str) -> list[str]:
-        terms = stems(self._analyzer.words(plot))
+        terms = stems(self.analyzer.words(plot))
         return terms + list(filter(self._is_phrase, map("_".join, pairwise(terms))))
 
 

@@ -1,0 +1,64 @@
+"""The Python API: an index that follows its live generation."""
+
+from collections.abc import Callable
+from threading import Lock
+from typing import Any, TypeVar
+
+from hybrid.catalog.movie import Movie
+from hybrid.errors import NotFoundError
+from hybrid.model import bundle
+from hybrid.model.model import Model
+from hybrid.search.messages import Request, Response, parse_request
+from hybrid.search.searcher import Searcher
+from hybrid.search.understand import understand
+from hybrid.store.protocol import GenerationGoneError, Recall, Store
+
+T = TypeVar("T")
+
+
+class Index:
+    """Safe to share between threads. A request is answered wholly from one generation."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self._opened: tuple[str, Searcher] | None = None
+        self._opening = Lock()
+
+    def search(self, query: str, **fields: Any) -> Response:
+        """Takes the fields of a request: `search("heist", k=5, genres=["Crime"])`."""
+        return self.answer(parse_request({"query": query, **fields}))
+
+    def answer(self, request: Request) -> Response:
+        return self._ask(lambda _, searcher: searcher.search(request))
+
+    def movie(self, movie_id: str) -> Movie:
+        if movie := self._ask(lambda _, searcher: searcher.reader.movies([movie_id]).get(movie_id)):
+            return movie
+        raise NotFoundError(f"No film has the id {movie_id!r}: search for its title to find the id.")
+
+    def recall_request(self, request: Request) -> tuple[str, Recall]:
+        """The live generation's name, and what its store would be asked."""
+        return self._ask(
+            lambda name, searcher: (name, searcher.plan(understand(searcher.model, request.query), request))
+        )
+
+    def searcher(self) -> Searcher:
+        """The live generation's model and films."""
+        return self._ask(lambda _, searcher: searcher)
+
+    def _ask(self, question: Callable[[str, Searcher], T]) -> T:
+        try:
+            return question(*self._live(fresh=False))
+        except GenerationGoneError:
+            return question(*self._live(fresh=True))
+
+    def _live(self, fresh: bool) -> tuple[str, Searcher]:
+        generation = self.store.live(fresh=fresh)
+        if (opened := self._opened) and opened[0] == generation.name:
+            return opened
+        with self._opening:
+            if not self._opened or self._opened[0] != generation.name:
+                bundle.check_format(generation.format)
+                model = bundle.load(Model, self.store.model_file(generation.name))
+                self._opened = generation.name, Searcher(model, self.store.reader(generation.name))
+            return self._opened

@@ -1,0 +1,110 @@
+"""The catalogue, analysed once: every film's terms as numbers, field by field."""
+
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count, pairwise
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from hybrid.catalog.movie import Movie
+from hybrid.errors import InputError
+from hybrid.model.arrays import Floats, Ints, Longs, Lookup
+from hybrid.model.vocabulary import MAX_TERMS, Vocabulary
+from hybrid.text.analyzer import Analyzer, phrases, stems
+from hybrid.text.chinese import standard_dictionary
+from hybrid.text.fields import Field, FieldReader
+from hybrid.text.normalize import has_han, runs
+
+Matrix = Any  # a scipy.sparse.csr_array; scipy has no type annotations
+_PHRASE_SAMPLE = 10_000  # films that are read for frequent phrases
+
+
+@dataclass
+class Corpus:
+    movies: Sequence[Movie]
+    reader: FieldReader
+    numbers: dict[str, int]  # term -> number, in order of number
+    tokens: Ints  # all terms, as they were read
+    ends: Longs  # field f of film i is tokens[ends[8i + f] : ends[8i + f + 1]]
+
+    @classmethod
+    def read(cls, movies: Sequence[Movie], reader: FieldReader) -> "Corpus":
+        numbers: defaultdict[str, int] = defaultdict(count().__next__)
+        tokens, ends = array("i"), array("q", [0])
+        for movie in movies:
+            for terms in reader.read(movie):
+                tokens.extend(map(numbers.__getitem__, terms))
+                ends.append(len(tokens))
+        if len(numbers) > MAX_TERMS:
+            raise InputError(f"The catalogue has over {MAX_TERMS:,} distinct terms: split it in two.")
+        numbers.default_factory = None
+        return cls(movies, reader, numbers, np.frombuffer(tokens, np.int32), np.frombuffer(ends, np.int64))
+
+    @cached_property
+    def terms(self) -> list[str]:
+        return list(self.numbers)
+
+    @cached_property
+    def entries(self) -> Matrix:
+        """(film, field) x term: how often it occurs."""
+        shape = len(self.ends) - 1, len(self.numbers)
+        ones = np.ones(len(self.tokens), np.float32)
+        entries = sparse.csr_array((ones, self.tokens.copy(), self.ends.astype(np.int32)), shape)
+        entries.sum_duplicates()
+        return entries
+
+    def counts(self, weights: Mapping[Field, float], films: Longs | None = None) -> Matrix:
+        """film x term: the weighted sum of these fields."""
+        films = np.arange(len(self.movies)) if films is None else films
+        columns = (films[:, None] * len(Field) + np.array(list(weights))).ravel().astype(np.int32)
+        values = np.tile(np.array(list(weights.values()), np.float32), len(films))
+        ends = np.arange(len(films) + 1, dtype=np.int32) * len(weights)
+        counts = sparse.csr_array((values, columns, ends), (len(films), self.entries.shape[0])) @ self.entries
+        counts.sort_indices()
+        return counts
+
+    def films_with(self, fields: Iterable[Field]) -> Floats:
+        """For each term, how many films have it in any of these fields."""
+        found = self.counts(dict.fromkeys(fields, 1.0)).indices
+        return np.bincount(found, minlength=len(self.numbers)).astype(np.float32)
+
+    def vocabulary(self) -> Vocabulary:
+        films = self.films_with(Field)
+        idf = np.log1p((len(self.movies) - films + 0.5) / (films + 0.5))
+        names = self.films_with([Field.TITLE, Field.ALIAS, Field.SERIES, Field.CHARACTERS])
+        facts = np.column_stack([idf, names / films, self.films_with([Field.PEOPLE]) / films])
+        return Vocabulary(Lookup.of(self.numbers), facts, float(idf.max()))
+
+
+def read_catalogue(movies: Sequence[Movie]) -> tuple[Corpus, dict[str, int]]:
+    """The corpus, and the part of the Chinese dictionary that it uses."""
+    dictionary: dict[str, int] = {}
+
+    def load_dictionary() -> dict[str, int]:
+        names = {name for movie in movies for name in (*movie.people, *movie.genres) if has_han(name)}
+        dictionary.update(standard_dictionary(run for name in names for run in runs(name) if has_han(run)))
+        return dictionary
+
+    analyzer = Analyzer(load_dictionary)
+    is_phrase = _frequent_phrases(movies[:_PHRASE_SAMPLE], analyzer).__contains__
+    corpus = Corpus.read(movies, FieldReader(analyzer, is_phrase))
+    return corpus, {
+        word: count for word, count in dictionary.items() if word in corpus.numbers or len(word) == 1
+    }
+
+
+def _frequent_phrases(movies: Sequence[Movie], analyzer: Analyzer) -> set[str]:
+    """The pairs of words in tags, and those that plots put together far more often than chance would."""
+    tags = {tag for movie in movies for tag in movie.tags if not has_han(tag)}
+    found = {phrase for tag in tags for phrase in phrases(analyzer.words(tag))}
+    terms = stems(runs(" ".join(movie.plot for movie in movies if not has_han(movie.plot))))
+    singles = Counter(terms)
+    for (first, second), together in Counter(pairwise(terms)).items():
+        if together >= 4 and together * len(terms) >= 30 * singles[first] * singles[second]:
+            found.add(f"{first}_{second}")
+    return found

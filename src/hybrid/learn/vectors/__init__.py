@@ -1,0 +1,1 @@
+"""Text vectors, in three stages: words and phrases, films and genres, pairwise tuning."""

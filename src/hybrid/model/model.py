@@ -1,0 +1,46 @@
+"""Everything a query server holds: all that was learned, and nothing of the films' text."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from hybrid.catalog.dataset import Synonym
+from hybrid.model.arrays import Hashes, Lookup
+from hybrid.model.memory import Memory
+from hybrid.model.scorer import Scorer
+from hybrid.model.speller import Speller
+from hybrid.model.vocabulary import Space, Vocabulary
+from hybrid.text.analyzer import Analyzer
+
+
+@dataclass
+class Norms:
+    """What is usual in this catalogue, so that a film added live is measured like the rest."""
+
+    field_lengths: list[float]
+    most_votes: float
+    usual_votes: float
+    mean_rating: float
+    rating_spread: float
+    latest_year: float
+
+
+@dataclass
+class Model:
+    ids: Lookup  # id -> serial
+    fingerprints: Hashes  # by serial
+    chinese: NDArray[np.uint8]  # JSON: the Chinese words in use, with jieba's counts
+    synonyms: dict[str, list[Synonym]]  # by the phrase's stems; the phrase and its meanings are analysed
+    vocabulary: Vocabulary
+    speller: Speller
+    norms: Norms
+    space: Space
+    ranker: Scorer
+    memory: Memory | None = None
+
+    @cached_property
+    def analyzer(self) -> Analyzer:
+        return Analyzer(lambda: msgspec.json.decode(self.chinese.data, type=dict[str, int]))

@@ -1,0 +1,50 @@
+"""The ranker's facts about one film, packed to travel with it: header, card, term entries.
+
+So features come from the same code on every store, and an updated film is never stale.
+"""
+
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from hybrid.model.vocabulary import TERM_BITS
+
+DIMENSIONS = 128
+TITLE_BYTES = 40
+
+# Unknown numbers are 0.
+NUMBERS = ("year", "rating", "votes", "sequel", "title_idf", "scale", "prior", "quality", "recency", "length")
+HEADER = np.dtype(
+    [
+        ("serial", "<i4"),
+        ("terms_at", "<u4"),  # where the card ends, in bytes
+        ("numbers", "<f4", len(NUMBERS)),
+        ("title", f"S{TITLE_BYTES}"),  # folded and run together, without its article
+        ("vector", "i1", DIMENSIONS),  # times `scale`, the text vector
+    ]
+)
+
+# An entry is a uint32: the term's number, its field (3 bits) and its impact there (3 bits).
+ENTRY = np.dtype("<u4")
+TERM_SHIFT = 32 - TERM_BITS
+IMPACT_STEP = 0.25
+
+
+class Card(msgspec.Struct, array_like=True, gc=False):
+    """What a hit shows. JSON, padded with spaces to a whole number of entries."""
+
+    id: str
+    title: str
+    year: int | None
+    genres: list[str]
+    rating: float | None
+    votes: int | None
+    extra: dict[str, Any]
+
+
+_decode_card = msgspec.json.Decoder(Card).decode
+
+
+def card(record: bytes) -> Card:
+    return _decode_card(record[HEADER.itemsize : int.from_bytes(record[4:8], "little")])

@@ -1,0 +1,62 @@
+"""The catalogue's terms, and what is known about each."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from hybrid.model.arrays import Blobs, Floats, Ints, Lookup, hash_text
+
+TERM_BITS = 26
+MAX_TERMS = 1 << TERM_BITS - 1
+
+
+class Term(NamedTuple):
+    number: int
+    idf: float
+    in_titles: float  # the share of its films that have it in a title or a character's name
+    in_people: float  # and among their people
+
+
+def new_term_number(term: str) -> int:
+    """A term first seen in a live update is numbered by its hash, above every term of the build."""
+    return MAX_TERMS + hash_text(term) % MAX_TERMS
+
+
+@dataclass
+class Vocabulary:
+    lookup: Lookup
+    facts: Floats  # terms x the last three fields of Term
+    rarest_idf: float
+
+    def find(self, terms: list[str]) -> dict[str, Term]:
+        """Unknown terms are left out."""
+        numbers = self.lookup.find(terms)
+        return {
+            term: Term(number, *facts)
+            for term, number, facts in zip(terms, numbers.tolist(), self.facts[numbers].tolist(), strict=True)
+            if number >= 0
+        }
+
+
+class Blend(NamedTuple):
+    """How much of a film's vector is its word sum, its genres' vectors, and the vector learned for it."""
+
+    words: float
+    genres: float
+    film: float
+
+
+@dataclass
+class Space:
+    """Term vectors. A text's vector is the sum of its terms', which already carry their weights."""
+
+    rows: Ints  # for each term of the vocabulary, its row; the last row is zero, for terms without a vector
+    vectors: np.ndarray  # float16
+    terms: Blobs  # the term of each row but the last
+    blend: Blend
+
+    def embed(self, numbers: list[int]) -> Floats | None:
+        total = self.vectors[self.rows[numbers]].sum(axis=0, dtype=np.float32)
+        length = float(total @ total) ** 0.5
+        return total / length if length else None

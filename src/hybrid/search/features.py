@@ -1,0 +1,151 @@
+"""The facts about each (query, film) that the ranker weighs."""
+
+from typing import NamedTuple
+
+import numpy as np
+from rapidfuzz.distance import Indel, Prefix
+from rapidfuzz.process import cdist
+
+from hybrid.model.arrays import Bools, Floats
+from hybrid.model.model import Model
+from hybrid.model.record import TITLE_BYTES
+from hybrid.search.intent import ALL_CHATTER
+from hybrid.search.pool import Pool
+from hybrid.search.query import TITLE_WORD, WORD, Query
+from hybrid.text.fields import Field
+from hybrid.text.titles import without_article
+
+
+class Feature(NamedTuple):
+    name: str
+    part: str  # what an explanation calls it
+    prior: float  # its weight before any training
+
+
+_PARTS = ["title match"] * 3 + [
+    "cast and crew",
+    "character match",
+    "tag match",
+    "genre and year",
+    "plot match",
+]
+_BY_FIELD = {  # title, alias, series, people, characters, tags, facts, plot
+    "words": [2.5, 1.5, 2.0, 1.0, 1.0, 0.6, 2.0, 0.8],
+    "phrases": [1.5, 1.0, 0.0, 0.0, 1.0, 0.5, 0.0, 0.5],
+    "whole": [1.0, 1.0, 1.0, 3.5, 0.0, 0.5, 0.0, 0.0],
+}
+FEATURES = [
+    *(
+        Feature(f"{kind} in {field.name.lower()}", _PARTS[field], priors[field])
+        for kind, priors in _BY_FIELD.items()
+        for field in Field
+    ),
+    Feature("words anywhere", "words matched", 4.0),
+    Feature("words in names", "words matched", 2.0),
+    Feature("title covered", "title match", 1.5),
+    Feature("title and query cover each other", "title match", 1.0),
+    Feature("title spelled alike", "title match", 1.0),
+    Feature("title holds the query", "title match", 1.0),
+    Feature("title starts with the query", "title match", 0.5),
+    Feature("years apart", "genre and year", -0.5),
+    Feature("same sequel", "sequel number", 0.5),
+    Feature("other sequel", "sequel number", -0.3),
+    Feature("cosine", "similar meaning", 2.0),
+    Feature("cosine for a topic", "similar meaning", 8.0),
+    Feature("prior", "popularity", 4.0),
+    Feature("quality", "rating", 0.05),
+    Feature("recency", "recent release", 0.3),
+    Feature("title length", "title match", 0.0),
+    Feature("wanted by similar queries", "chosen for similar searches", 3.0),
+    Feature("passed over by similar queries", "chosen for similar searches", -1.0),
+    Feature("wanted by the nearest query", "chosen for similar searches", 2.0),
+    # From here on a film is compared with the leader: the pool's best by the features above.
+    Feature("cosine to the leader", "like the best match", 1.5),
+    Feature("title starts like the leader's", "like the best match", 1.0),
+    Feature("behind the leader", "overall match", 0.0),
+    Feature("fewer words than the best", "words matched", 0.0),
+    Feature("fewer title words than the best", "title match", 0.0),
+    Feature("less known than the leader", "popularity", 0.0),
+    # The same for every film, so they count only through the hidden layer.
+    Feature("query weight", "baseline", 0.0),
+    Feature("query names a title", "baseline", 0.0),
+    Feature("query names a person", "baseline", 0.0),
+    Feature("query has a number", "baseline", 0.0),
+    Feature("leader's title covered", "baseline", 0.0),
+]
+PRIOR = np.array([feature.prior for feature in FEATURES], np.float32)
+FROM_MEMORY = np.array([feature.part == "chosen for similar searches" for feature in FEATURES])
+_AT = {feature.name: at for at, feature in enumerate(FEATURES)}
+_FIELDS_END, _LEADER = _AT["words anywhere"], _AT["cosine to the leader"]
+
+
+def features(model: Model, query: Query, pool: Pool, impacts: Floats, hidden: Bools | None = None) -> Floats:
+    """films x FEATURES. `hidden` marks the past queries that must not vote."""
+    rows = np.zeros((len(FEATURES), len(pool)), np.float32)
+    if query.shares:
+        _match_terms(rows, query, pool, impacts)
+    if query.words and not query.broad:
+        _match_title(rows, query, pool)
+    _match_numbers(rows, query, pool)
+    if query.vector is not None:
+        rows[_AT["cosine"]] = cosines = pool.vectors @ query.vector
+        rows[_AT["cosine for a topic"]] = cosines * _topicality(query)
+    rows[_AT["prior"] : _AT["title length"] + 1] = pool.standing
+    if model.memory is not None and (asked := query.asked()):
+        rows[_AT["wanted by similar queries"] : _LEADER] = model.memory.recall(*asked, pool.serials, hidden)
+    if len(pool) and not query.broad:
+        _compare_with_leader(rows, query, pool)
+    return rows.T
+
+
+def _topicality(query: Query) -> float:
+    """Near 1 for "time travel", and near 0 for a title or a name, which should be matched to the letter."""
+    return 0.0 if query.broad else max(0.0, 1 - 1.5 * (query.naming + query.people))
+
+
+def _match_terms(rows: Floats, query: Query, pool: Pool, impacts: Floats) -> None:
+    shares = np.array(query.shares, np.float32).T
+    sums = (shares @ impacts.reshape(len(impacts), -1)).reshape(len(shares), len(Field), -1)
+    np.minimum(sums[:TITLE_WORD].reshape(_FIELDS_END, -1), 1.5, out=rows[:_FIELDS_END])
+    words, weights = impacts[: query.word_slots], shares[WORD, : query.word_slots]
+    named = words[:, : Field.TAGS].any(axis=1)
+    rows[_AT["words anywhere"]] = weights @ (named | words[:, Field.TAGS :].any(axis=1))
+    rows[_AT["words in names"]] = weights @ named
+    rows[_AT["title covered"]] = covered = np.minimum(sums[TITLE_WORD, Field.TITLE] / pool.title_idfs, 1)
+    rows[_AT["title and query cover each other"]] = covered * covered * sums[WORD, Field.TITLE]
+
+
+def _match_title(rows: Floats, query: Query, pool: Pool) -> None:
+    words = [word for word in query.words if word not in ALL_CHATTER] or query.words
+    typed = "".join(without_article(words)).encode()[:TITLE_BYTES]
+    alike = cdist([typed], pool.titles.tolist(), scorer=Indel.normalized_similarity)[0]
+    rows[_AT["title spelled alike"]] = alike * alike
+    at = np.strings.find(pool.titles, typed)
+    rows[_AT["title holds the query"]] = at >= 0
+    rows[_AT["title starts with the query"]] = at == 0
+
+
+def _match_numbers(rows: Floats, query: Query, pool: Pool) -> None:
+    if query.year:
+        rows[_AT["years apart"]] = np.log1p(np.minimum(np.abs(pool.years - query.year), 20))
+    if query.sequel:
+        rows[_AT["same sequel"]] = same = np.maximum(pool.sequels, 1) == query.sequel
+        rows[_AT["other sequel"]] = (pool.sequels > 0) & ~same
+
+
+def _compare_with_leader(rows: Floats, query: Query, pool: Pool) -> None:
+    """What resembles the best match is often its sequel or its remake."""
+    first = PRIOR[:_LEADER] @ rows[:_LEADER]
+    leader = int(first.argmax())
+    titles = pool.titles.tolist()
+    words, title_words = rows[_AT["words anywhere"]], rows[_AT["words in title"]]
+    rows[_LEADER] = pool.vectors @ pool.vectors[leader]
+    shared = cdist(titles[leader : leader + 1], titles, scorer=Prefix.similarity, dtype=np.float32)[0]
+    rows[_LEADER + 1] = np.minimum(shared / max(min(len(titles[leader]), 8), 1), 1) ** 2 * query.naming**0.5
+    rows[_LEADER + 2] = np.log1p(first[leader] - first)
+    rows[_LEADER + 3] = words.max() - words
+    rows[_LEADER + 4] = title_words.max() - title_words
+    rows[_LEADER + 5] = pool.priors[leader] - pool.priors
+    covered = rows[_AT["title covered"], leader]
+    context = [query.weight / 20, query.naming, query.people, bool(query.sequel or query.year), covered]
+    rows[_AT["query weight"] :] = np.array(context, np.float32)[:, None]

@@ -1,0 +1,22 @@
+"""From a request's options to the filter that every leg applies."""
+
+from collections.abc import Sequence
+
+from hybrid.search.messages import Options
+from hybrid.store.protocol import Filter
+from hybrid.text.labels import label
+
+
+def filter_of(options: Options, ids: Sequence[str] | None = None) -> Filter:
+    labels = [label("genre", genre) for genre in options.genres]
+    labels += [label(column, value) for column, value in options.where.items()]
+    if options.person:
+        labels.append(label("person", options.person))
+    return Filter(
+        labels=labels,
+        year_min=options.year_min,
+        year_max=options.year_max,
+        min_rating=options.min_rating,
+        ids=ids,
+        without_ids=options.recent if options.unseen else (),
+    )

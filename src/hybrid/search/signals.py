@@ -1,0 +1,155 @@
+"""How well does each film suit this person? The features of the ranker's taste side.
+
+Known users and visitors take the same path: all but the BPR factors is folded in from the films they liked.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hybrid.model.arrays import Floats, Ints
+from hybrid.model.taste import (
+    ALS,
+    ALS_SHORTNESS,
+    BPR,
+    ERAS,
+    LIKES,
+    MEAN_STARS,
+    POPULARITY,
+    WIDTH,
+    YEAR,
+    Profile,
+    Taste,
+)
+
+# Each signal's hand-set weight, which training starts from, and the part of an explanation it counts towards.
+SIGNALS = {
+    "bpr": (0.15, "taste"),
+    "als": (2.0, "taste"),
+    "als lately": (1.0, "taste"),
+    "als disliked": (-0.3, "taste"),
+    "era": (0.2, "period"),
+    "popularity": (0.5, "popularity"),
+    "likes": (0.5, "popularity"),
+    "mean stars": (0.1, "rating"),
+    "als cosine": (0.6, "taste"),
+    "follows": (2.0, "follows"),
+    "text": (0.6, "text"),
+    "year": (0.0, "period"),
+    "newer": (-0.1, "period"),
+    "older": (-0.1, "period"),
+    # The rest are the same for every film. They let the hidden layer weigh the others by who is asking.
+    "mainstream": (0.0, "taste"),
+    "history": (0.0, "taste"),
+    "visitor": (0.0, "taste"),
+}
+_PRODUCTS = 8  # the leading signals that are one inner product with a row of `Taste.films`
+
+MAX_HISTORY = 256  # older films act only through the BPR factors
+_LATELY = 40  # films whose followers count
+_RECENT_WEIGHT = 3  # a like given in the request counts as this many stored ones
+
+# What a film counts for, by half stars: as a like, as a lead to follow, and as a dislike.
+_WORTH = np.array(
+    [
+        [0, 0, 0, 0, 0, 0, 0.05, 0.2, 1, 1, 1],
+        [0.1, 0.1, 0.1, 0.1, 0.1, 0.2, 0.4, 0.6, 0.8, 1, 1],
+        [1, 1, 1, 1, 1, 1, 0, 0, 0, 0, 0],
+    ],
+    np.float32,
+)
+_FADING = np.exp(np.arange(-MAX_HISTORY + 1, 1, dtype=np.float32) / 12)
+_BLANK = np.zeros((WIDTH, _PRODUCTS), np.float32)
+_BLANK[[POPULARITY, LIKES, MEAN_STARS], [5, 6, 7]] = 1
+
+
+def lead_worth(half_stars: NDArray[np.uint8]) -> Floats:
+    worth: Floats = _WORTH[1][half_stars]
+    return worth
+
+
+def _direction(vector: Floats) -> Floats:
+    return vector * (1 / math.sqrt(vector @ vector + 1e-12))
+
+
+class Signals:
+    """One person's history, boiled down to what it takes to describe any film."""
+
+    def __init__(self, taste: Taste, profile: Profile | None, recent: Ints) -> None:
+        """`recent` holds rows of `taste`, none of them 0. There is a profile, a recent film or both."""
+        self._taste = taste
+        self._rows, self._weights = _history(taste, profile, recent)
+        films = taste.films.take(self._rows, axis=0)
+        totals = self._weights.sum(axis=1, keepdims=True) + 1e-6
+        liked, lately, disliked = self._weights @ films / totals
+        self._leads = self._weights[1, -_LATELY:] / totals[1]
+
+        self._products = products = _BLANK.copy()
+        products[BPR, 0] = liked[BPR] if profile is None else profile.factors
+        if profile is not None and len(recent):
+            products[BPR, 0] += films[-len(recent) :, BPR].sum(axis=0) / (len(recent) + 2)
+        products[BPR.start, 0] = 1
+        products[ALS, 1] = _direction(liked[ALS])
+        products[ALS, 2] = _direction(lately[ALS])
+        products[ALS, 3] = _direction(disliked[ALS])
+        era = np.exp(self._weights[1] @ np.log(films[:, ERAS]) / math.sqrt(totals[1, 0]))
+        products[ERAS, 4] = era / era.sum()
+
+        self._text = _direction(self._weights[0] @ taste.texts.take(self._rows, axis=0).astype(np.float32))
+        self._newest = films[:, YEAR].max()
+        self._context = lately[POPULARITY], math.log1p(len(films)) / 5, float(profile is None)
+
+    @property
+    def vector(self) -> Floats:
+        """The query in the taste space."""
+        return np.append(self._products[ALS, 1] + 0.5 * self._products[ALS, 2], np.float32(0.05))
+
+    def features(self, serials: Ints, vectors: Floats) -> Floats:
+        """films x SIGNALS, given each film's unit text vector."""
+        rows = self._taste.rated.find(serials)
+        films = self._taste.films.take(rows, axis=0)
+        columns = np.empty((len(SIGNALS), len(rows)), np.float32)
+        columns[:_PRODUCTS] = (films @ self._products).T
+        np.log(columns[4], out=columns[4])
+        columns[8] = columns[1] * films[:, ALS_SHORTNESS]
+        followers, weights = self._followers()
+        columns[9] = np.sqrt(np.bincount(followers.ravel(), weights.ravel(), len(self._taste.films))[rows])
+        columns[10] = vectors @ self._text
+        columns[11] = films[:, YEAR] / 50
+        ahead = films[:, YEAR] - self._newest
+        columns[12:14] = np.log1p(np.maximum([ahead, -ahead], 0))
+        columns.T[:, 14:] = self._context
+        return columns.T
+
+    def sources(self, serials: Ints) -> list[str | None]:
+        """For each film, the title of the liked film that leads to it most strongly."""
+        followers, weights = self._followers()
+        rows = self._taste.rated.find(serials)
+        weights = weights * (self._weights[0, -_LATELY:, None] >= 1)
+        order = weights.argsort(axis=None)[np.count_nonzero(weights == 0) :]
+        leaders = self._rows[-_LATELY:][order // followers.shape[1]]
+        best = dict(zip(followers.ravel()[order].tolist(), leaders.tolist(), strict=True))
+        return [self._taste.titles[best[row]].decode() if row in best else None for row in rows.tolist()]
+
+    def _followers(self) -> tuple[Ints, Floats]:
+        rows = self._rows[-_LATELY:]
+        weights = self._taste.follower_weights.take(rows, axis=0) * self._leads[:, None]
+        return self._taste.followers.take(rows, axis=0), weights
+
+
+def _history(taste: Taste, profile: Profile | None, recent: Ints) -> tuple[Ints, NDArray[Any]]:
+    """The rows of the latest films, oldest first, and their weights: liked, lately and disliked."""
+    if profile is None:
+        rows = recent[-MAX_HISTORY:]
+        weights = _WORTH[:, -1:].repeat(len(rows), axis=1)
+    else:
+        rows = taste.rated.find(profile.serials[-MAX_HISTORY:])
+        weights = _WORTH.take(profile.half_stars[-MAX_HISTORY:], axis=1)
+        if len(recent):
+            rows = np.concatenate([rows, recent])[-MAX_HISTORY:]
+            fresh = (_RECENT_WEIGHT * _WORTH[:, -1:]).repeat(len(recent), axis=1)
+            weights = np.concatenate([weights, fresh], axis=1)[:, -MAX_HISTORY:]
+    weights[1] *= _FADING[-len(rows) :]
+    return rows, weights
