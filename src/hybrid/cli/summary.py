@@ -24,6 +24,7 @@ def say_built(name: str, summary: "Summary") -> None:
         say(f"Live updates: {summary.updates_discarded:,} discarded.")
     if summary.updates_kept or summary.updates_overridden:
         say(
-            f"Live updates: {summary.updates_kept:,} kept, {summary.updates_overridden:,} overridden by changed rows."
+            f"Live updates: {summary.updates_kept:,} kept, "
+            f"{summary.updates_overridden:,} overridden by changed rows."
         )
     say(f'Indexed {counted(summary.films, "film")} as "{name}", generation {summary.generation}.')
