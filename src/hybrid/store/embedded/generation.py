@@ -1,0 +1,128 @@
+"""One generation's folder: how it is written, changed and read.
+
+films, model, profiles   bundles, written once
+generation.json          written last, so a folder that has it is whole
+overlay                  the number N of the current overlay, or 0
+overlay-N                a bundle of the live updates
+"""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from hybrid.catalog.movie import Movie
+from hybrid.errors import StoreError
+from hybrid.model import bundle
+from hybrid.model.arrays import Blobs, Lookup
+from hybrid.store.embedded import disk
+from hybrid.store.embedded.overlay import Changes, Overlay
+from hybrid.store.embedded.segment import Segment, recall
+from hybrid.store.protocol import Films, Generation, GenerationGoneError, Recall, Recalled
+
+T = TypeVar("T")
+
+
+@dataclass
+class Profiles:
+    users: Lookup
+    profiles: Blobs
+
+
+class GenerationFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._pointer = path / "overlay"
+
+    def write(
+        self, generation: Generation, films: Films, model: object, profiles: Iterable[tuple[str, bytes]]
+    ) -> None:
+        by_user = dict(profiles)
+        self._save("profiles", Profiles(Lookup.of(by_user), Blobs.of(list(by_user.values()))))
+        self._save("model", model)
+        self._save("films", Segment.of(films))
+        disk.write(self._pointer, [b"0"])
+        disk.write(self.path / "generation.json", [msgspec.json.encode(generation)])
+        disk.sync_folder(self.path.parent)
+
+    def describe(self) -> Generation:
+        return msgspec.json.decode(self.file("generation.json").read_bytes(), type=Generation)
+
+    def file(self, name: str) -> Path:
+        if not (self.path / name).exists():
+            raise GenerationGoneError(self.path.name)
+        return self.path / name
+
+    def load(self, kind: type[T], name: str) -> T:
+        try:
+            return bundle.load(kind, self.path / name)
+        except FileNotFoundError as error:
+            raise GenerationGoneError(self.path.name) from error
+
+    def overlay_number(self) -> int:
+        try:
+            return int(disk.read(self._pointer))
+        except FileNotFoundError as error:
+            raise GenerationGoneError(self.path.name) from error
+        except ValueError as error:
+            raise StoreError(f"{self._pointer} is damaged: restore it from a backup.") from error
+
+    def overlay(self, kind: type[T]) -> tuple[int, T | Changes]:
+        """The current overlay and its number. A writer may replace it while it is being opened."""
+        number = self.overlay_number()
+        while number:
+            try:
+                return number, self.load(kind, f"overlay-{number}")
+            except GenerationGoneError:
+                tried, number = number, self.overlay_number()
+                if number == tried:
+                    raise
+        return 0, Changes.none()
+
+    def apply(self, films: Films | None, deleted: Sequence[str]) -> None:
+        """The caller must be the only writer."""
+        number, changes = self.overlay(Changes)
+        name = f"overlay-{number + 1}"
+        self._save(name, changes.then(films, deleted, self.load(Segment, "films")))
+        disk.write(self._pointer, [b"%d" % (number + 1)])
+        for old in self.path.glob("overlay-*"):
+            if old.name != name:
+                with suppress(PermissionError):  # Windows keeps a file that a reader has mapped
+                    old.unlink()
+
+    def _save(self, name: str, value: object) -> None:
+        disk.write(self.path / name, bundle.pieces(value))
+
+
+class GenerationReader:
+    """Looks for new live updates on every call. Files that it has mapped stay valid when they are removed."""
+
+    def __init__(self, folder: GenerationFolder) -> None:
+        self._folder = folder
+        self._build = folder.load(Segment, "films")
+        self._profiles = folder.load(Profiles, "profiles")
+        self._seen: tuple[int, Overlay] = folder.overlay(Overlay)
+
+    def _overlay(self) -> Overlay:
+        seen = self._seen
+        if self._folder.overlay_number() != seen[0]:
+            self._seen = seen = self._folder.overlay(Overlay)
+        return seen[1]
+
+    def recall(self, request: Recall) -> Recalled:
+        overlay = self._overlay()
+        if overlay.segment is None:
+            return recall(request, [self._build], [overlay.current])
+        return recall(request, [self._build, overlay.segment], [overlay.current, None])
+
+    def movies(self, ids: Sequence[str]) -> dict[str, Movie]:
+        overlay = self._overlay()
+        found = self._build.movies(ids, overlay.current)
+        return found | overlay.segment.movies(ids) if overlay.segment else found
+
+    def profile(self, user: str) -> bytes | None:
+        position = int(self._profiles.users.find([user])[0])
+        return self._profiles.profiles[position] if position >= 0 else None

@@ -1,0 +1,57 @@
+"""Which rows have this word or label?"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from hybrid.model.arrays import Ints, Longs, Lookup, Rows
+
+
+def row_of_each_entry(ends: Longs) -> Ints:
+    return np.arange(len(ends) - 1, dtype=np.int32).repeat(np.diff(ends))
+
+
+def transpose(matrix: Rows, width: int) -> Rows:
+    # Sorting (column, position) as one number is several times quicker than a stable argsort.
+    order = matrix.columns.astype(np.int64)
+    order <<= 32
+    order |= np.arange(len(order))
+    order.sort()
+    order &= 0xFFFFFFFF
+    ends = np.append(0, np.bincount(matrix.columns, minlength=width).cumsum())
+    return Rows(ends, row_of_each_entry(matrix.ends)[order], matrix.values[order])
+
+
+def incidence(lists: Sequence[Sequence[str]]) -> tuple[list[str], Rows]:
+    """The distinct strings, and a matrix of list x string with a 1 wherever the list has the string."""
+    numbers: dict[str, int] = {}
+    columns = np.fromiter((numbers.setdefault(text, len(numbers)) for own in lists for text in own), np.int32)
+    ends = np.cumsum([0, *map(len, lists)], dtype=np.int64)
+    return list(numbers), Rows(ends, columns, np.ones(len(columns), np.float32))
+
+
+@dataclass
+class Postings:
+    """For each string, the rows that have it, in rising order."""
+
+    keys: Lookup
+    ends: Longs
+    rows: Ints
+
+    @classmethod
+    def of(cls, lists: Sequence[Sequence[str]]) -> Self:
+        keys, matrix = incidence(lists)
+        by_key = transpose(matrix, len(keys))
+        return cls(Lookup.of(keys), by_key.ends, by_key.columns)
+
+    @cached_property
+    def _ends(self) -> memoryview:
+        return self.ends.data
+
+    def spans(self, keys: Sequence[str]) -> list[tuple[int, int]]:
+        """Where each string's rows start and stop in `rows`. An unknown string has an empty span."""
+        ends = self._ends
+        return [(ends[key], ends[key + 1]) if key >= 0 else (0, 0) for key in self.keys.find(keys).tolist()]

@@ -1,0 +1,33 @@
+"""Pick the best rows. Rows rise with the serial, so a tie goes to the lower row."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hybrid.model.arrays import Floats, Longs
+
+
+class Ranking(NamedTuple):
+    rows: Longs
+    scores: Floats
+
+
+NOTHING = Ranking(np.empty(0, np.int64), np.empty(0, np.float32))
+
+
+def cutoff(scores: Floats, size: int) -> float:
+    """The least score among the `size` best, or minus infinity if there are not that many."""
+    if not 0 < size <= len(scores):
+        return -np.inf
+    scores = scores.copy()
+    scores.partition(-size)
+    return float(scores[-size])
+
+
+def best(rows: Longs, scores: Floats, size: int) -> Ranking:
+    """The `size` highest scores, best first. `rows` must be in rising order."""
+    if len(rows) > 4 * size:
+        kept = (scores >= cutoff(scores, size)).nonzero()[0]
+        rows, scores = rows[kept], scores[kept]
+    order = (-scores).argsort(kind="stable")[:size]
+    return Ranking(rows[order], scores[order])

@@ -1,0 +1,107 @@
+"""Nearest neighbours by inner product: a quick scan draws up a shortlist, which is then scored exactly.
+
+In a large catalogue the scan reads 4-bit product-quantised codes (faiss's FastScan), a sixteenth of the
+bytes. It visits every film, so unlike a graph or a partition it keeps its recall under any filter, and on
+vectors that do not cluster, as those of bare titles do not.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hybrid.model.arrays import Bools, Floats, Longs
+from hybrid.store.embedded.ranking import NOTHING, Ranking, best, cutoff
+
+QUANTISE_FROM = 16_000  # below this an exact scan is quick enough to save a new process the import of faiss
+_SPARE = 120  # extra places on the shortlist, since the codes only estimate a score
+_TRAINING_ROWS = 4096
+_BLOCK = 400_000  # numbers in one product; past about this BLAS wakes its threads, which slows the tail
+
+
+@dataclass
+class VectorIndex:
+    vectors: Floats
+    present: Bools | None  # the rows that have a vector; None if all have
+    codes: NDArray[np.uint8] | None  # a serialised faiss index of those rows
+
+    @classmethod
+    def of(cls, vectors: Floats, exact: bool) -> Self:
+        vectors = np.ascontiguousarray(vectors, np.float32)
+        present = np.vecdot(vectors, vectors) > 0
+        rows = present.nonzero()[0]
+        codes = None if exact or len(rows) < QUANTISE_FROM else _quantise(vectors, rows)
+        return cls(vectors, None if len(rows) == len(vectors) else present, codes)
+
+    def nearest(self, vector: Floats, size: int, allowed: Bools | None) -> Ranking:
+        if not size or not self.vectors.size:
+            return NOTHING
+        vector = np.ascontiguousarray(vector, np.float32)
+        rows = self._shortlist(vector, size, allowed)
+        # Unlike a matrix product, vecdot gives equal rows equal scores wherever they stand.
+        return best(rows, np.vecdot(self.vectors.take(rows, axis=0), vector), size)
+
+    def _shortlist(self, vector: Floats, size: int, allowed: Bools | None) -> Longs:
+        eligible = self.present
+        if allowed is not None:
+            eligible = allowed if eligible is None else allowed & eligible
+        if eligible is not None and np.count_nonzero(eligible) <= self._few:
+            return eligible.nonzero()[0]
+        if self.codes is not None:
+            return self._scan_codes(vector, size + _SPARE, allowed)
+        return self._scan(vector, size, eligible)
+
+    @cached_property
+    def _few(self) -> int:
+        """How many rows can be fetched one by one in the time of a scan."""
+        return len(self.vectors) // (4 if self.codes is None else 32)
+
+    def _scan(self, vector: Floats, size: int, eligible: Bools | None) -> Longs:
+        step = _BLOCK // len(vector)
+        blocks = range(0, len(self.vectors), step)
+        scores = np.concatenate([self.vectors[start : start + step] @ vector for start in blocks])
+        if eligible is None:
+            return _about_the_best(scores, size)
+        rows = eligible.nonzero()[0]
+        return rows[_about_the_best(scores[rows], size)]
+
+    @cached_property
+    def _quantised(self) -> Any:
+        import faiss
+
+        assert self.codes is not None
+        return faiss.deserialize_index(self.codes)
+
+    def _scan_codes(self, vector: Floats, size: int, allowed: Bools | None) -> Longs:
+        import faiss
+
+        options = faiss.SearchParameters()
+        if allowed is not None:
+            bits = np.packbits(allowed, bitorder="little")
+            selector = faiss.IDSelectorBitmap(len(bits), faiss.swig_ptr(bits))  # both must outlive the search
+            options.sel = selector
+        rows: Longs = self._quantised.search(vector[None], size, params=options)[1][0]
+        rows.sort()
+        return rows[rows.searchsorted(0) :]  # faiss pads with -1
+
+
+def _about_the_best(scores: Floats, size: int) -> Longs:
+    bar = cutoff(scores, size)
+    return (scores >= bar - 1e-5 * (1 + abs(bar))).nonzero()[0]
+
+
+def _quantise(vectors: Floats, rows: Longs) -> NDArray[np.uint8]:
+    import faiss
+
+    width = vectors.shape[1]
+    parts = width if width % 2 else width // 2
+    index = faiss.index_factory(width, f"IDMap,PQ{parts}x4fs", faiss.METRIC_INNER_PRODUCT)
+    # Long vectors win inner products, so the codes should fit them best.
+    energy = np.vecdot(vectors, vectors)[rows].astype(np.float64)
+    index.train(vectors[np.random.default_rng(0).choice(rows, _TRAINING_ROWS, p=energy / energy.sum())])
+    for batch in np.array_split(rows, len(rows) // 65_536 + 1):
+        index.add_with_ids(vectors[batch], batch)
+    codes: NDArray[np.uint8] = faiss.serialize_index(index)
+    return codes
