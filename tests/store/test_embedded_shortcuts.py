@@ -1,0 +1,84 @@
+"""A large catalogue takes shortcuts: pruned BM25, which must stay exact, and quantised kNN."""
+
+import random
+
+import numpy as np
+import pytest
+from support.planted import Oracle, film, ids, pack, random_films, random_filter, random_text_leg
+
+from hybrid.model import bundle
+from hybrid.model.arrays import unit
+from hybrid.store.embedded.segment import Segment
+from hybrid.store.embedded.vectors import QUANTISE_FROM
+from hybrid.store.protocol import Filter, Recall, TextLeg, VectorLeg
+
+COUNT = QUANTISE_FROM + 4000
+
+
+@pytest.mark.parametrize("priors", ["falling", "shuffled"])
+def test_pruning_never_changes_the_text_leg(priors):
+    rng = random.Random(5)
+    films = random_films(8000, lengths=[1, 4, 9, 45])
+    if priors == "shuffled":  # as among live updates
+        for each in films:
+            each.prior = rng.random()
+    segment, oracle = Segment.of(pack(films)), Oracle(films)
+    assert segment.text.common
+    for _ in range(80):
+        request = Recall(random_filter(rng, len(films)), random_text_leg(rng))
+        oracle.check_text(request, segment.recall(request))
+
+
+def test_an_obscure_film_can_win_on_a_common_word():
+    films = [film(f"m{serial}", serial, "drama and so on", prior=1 - serial / 9000) for serial in range(9000)]
+    for each in films[::2]:
+        each.words = ["other"]
+    films[-1].words = ["drama"] * 9
+    answer = Segment.of(pack(films)).recall(Recall(Filter(), TextLeg({"drama": 8.0}, 3, prior_weight=3)))
+    assert ids(answer.text) == ["m8999", "m1", "m3"]
+
+
+@pytest.fixture(scope="module")
+def films():
+    """Text vectors with no clusters at all; taste vectors of very unequal length, which some films lack."""
+    rng = np.random.default_rng(0)
+    films = pack([film(f"m{serial}", serial, "", year=1900 + serial % 100) for serial in range(COUNT)])
+    lengths = rng.lognormal(size=(COUNT, 1)) * (rng.random((COUNT, 1)) < 0.9)
+    films.vectors = {
+        "text": unit(rng.standard_normal((COUNT, 128), np.float32)),
+        "taste": (rng.standard_normal((COUNT, 33)) * lengths).astype(np.float32),
+    }
+    return films
+
+
+@pytest.fixture(scope="module")
+def quantised(films, tmp_path_factory):
+    path = tmp_path_factory.mktemp("segment") / "films"
+    bundle.save(Segment.of(films), path)
+    segment = bundle.load(Segment, path)
+    assert all(index.codes is not None for index in segment.vectors.values())
+    return segment
+
+
+@pytest.mark.parametrize("space", ["text", "taste"])
+@pytest.mark.parametrize("years", [None, 50, 5, 1])
+def test_approximate_knn_keeps_the_exact_top_ten(films, quantised, space, years):
+    vectors = films.vectors[space]
+    wanted = Filter(year_max=1899 + years) if years else Filter()
+    eligible = (vectors.any(axis=1) & (np.arange(COUNT) % 100 < (years or 100))).nonzero()[0]
+    kept = []
+    for query in np.random.default_rng(1).standard_normal((30, vectors.shape[1]), np.float32):
+        records = quantised.recall(Recall(wanted, None, [VectorLeg(space, query, 10)])).vectors[0]
+        rows = [int(movie_id[1:]) for movie_id in ids(records)]
+        assert len(rows) == 10 and np.isin(rows, eligible).all()
+        kept.append(np.isin(rows, eligible[np.argsort(-(vectors @ query)[eligible])[:10]]).mean())
+    assert np.mean(kept) >= 0.95
+
+
+def test_asking_for_more_neighbours_than_there_are_gives_them_all(quantised, films):
+    leg = VectorLeg("text", films.vectors["text"][0], 10_000)
+    assert len(set(quantised.recall(Recall(Filter(year_max=1909), None, [leg])).vectors[0])) == COUNT // 10
+
+
+def test_the_same_films_give_the_same_bytes(films, quantised):
+    assert b"".join(bundle.pieces(Segment.of(films))) == b"".join(bundle.pieces(quantised))

@@ -1,0 +1,188 @@
+"""The contract of `Store`, on both stores: generations, locks and live updates."""
+
+import random
+import threading
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+from support.planted import (
+    Oracle,
+    axis,
+    film,
+    ids,
+    pack,
+    random_films,
+    random_filter,
+    random_text_leg,
+    random_vector,
+)
+
+from hybrid.errors import MissingIndexError
+from hybrid.model import bundle
+from hybrid.model.arrays import Floats
+from hybrid.store.connect import open_store
+from hybrid.store.protocol import Filter, GenerationGoneError, Recall, TextLeg, Update, VectorLeg
+
+OLD = [
+    film("alien", 0, "alien", vectors={"text": axis(0)}),
+    film("heat", 1, "heat", vectors={"text": axis(1)}),
+]
+NEW = [film("up", 0, "up")]
+
+
+@dataclass
+class Model:
+    weights: Floats
+
+
+def found(reader, *words):
+    leg = TextLeg(dict.fromkeys(words, 1.0), 10, match_all=not words)
+    return ids(reader.recall(Recall(Filter(), leg)).text)
+
+
+def names(store):
+    return [generation.name for generation in store.generations()]
+
+
+def test_nothing_is_live_until_the_first_switch(store):
+    assert store.generations() == []
+    generation = store.create(pack(OLD), {}, (), {"files": [{"name": "电影.csv"}]})
+    with pytest.raises(MissingIndexError, match="hybrid index"):
+        store.live(fresh=True)
+    assert store.generations() == []
+
+    store.switch(generation.name)
+
+    assert [store.live(fresh=True)] == store.generations() == [generation]
+    assert (generation.format, generation.about) == (bundle.FORMAT_VERSION, {"files": [{"name": "电影.csv"}]})
+
+
+def test_each_generation_keeps_its_own_films_and_model(store, publish, index_name, es):
+    old = publish(store, OLD, model=Model(np.zeros(3, np.float32)))
+    new = publish(store, NEW, model=Model(np.ones(3, np.float32)))
+
+    other = open_store(index_name, es)
+    assert other.live().name == new
+    assert (found(other.reader(old)), found(other.reader(new))) == (["alien", "heat"], ["up"])
+    assert [bundle.load(Model, other.model_file(name)).weights.sum() for name in (old, new)] == [0, 3]
+
+    store.switch(old)
+    assert other.live(fresh=True).name == old
+    assert names(other) == [old, new]
+
+
+def test_cleaning_up_removes_the_rest_and_tells_their_readers(store, publish):
+    old = publish(store, OLD)
+    reader = store.reader(old)
+    new = publish(store, NEW)
+    never_live = store.create(pack(OLD), {}, (), {}).name
+    assert names(store) == [old, new]
+
+    store.keep_only([new])
+
+    assert names(store) == [new]
+    assert found(store.reader(new)) == ["up"]
+    for use in (
+        lambda: found(reader),
+        lambda: reader.movies(["alien"]),
+        lambda: found(store.reader(never_live)),
+    ):
+        with pytest.raises(GenerationGoneError):
+            use()
+
+
+def test_a_lock_keeps_out_only_its_own_purpose(store, index_name, es):
+    entered = threading.Event()
+
+    def write():
+        with open_store(index_name, es).lock("write"):
+            entered.set()
+
+    waiter = threading.Thread(target=write)
+    with store.lock("write"):
+        waiter.start()
+        with open_store(index_name, es).lock("build"):
+            assert not entered.wait(0.3)
+    waiter.join()
+    assert entered.is_set()
+
+
+def test_an_open_reader_sees_updates_at_once(store, publish, index_name, es):
+    generation = publish(store, OLD)
+    reader = open_store(index_name, es).reader(generation)
+    assert found(reader, "zyzzyva") == []
+    added = film("new", 5, "zyzzyva", vectors={"text": axis(2)})
+    replaced = film("heat", 1, "warmth", vectors={"text": axis(3)})
+
+    store.apply(generation, pack([replaced, added]), ["alien"])
+
+    assert (found(reader, "zyzzyva"), found(reader, "warmth")) == (["new"], ["heat"])
+    assert found(reader, "heat", "alien") == []
+    assert reader.movies(["alien", "heat", "new"]) == {"heat": replaced.movie, "new": added.movie}
+    assert ids(reader.recall(Recall(Filter(), None, [VectorLeg("text", axis(2), 5)])).vectors[0]) == [
+        "new",
+        "heat",
+    ]
+
+
+def test_updates_lists_the_last_change_to_each_film_of_one_generation(store, publish):
+    other, generation = publish(store, OLD), publish(store, OLD)
+    assert store.updates(generation) == []
+    back, second = film("alien", 0, "back"), film("b", 3, "second")
+
+    store.apply(generation, pack([film("a", 2, "a"), film("b", 3, "first")]), ["alien", "never held"])
+    store.apply(generation, pack([back, second]), [])
+    store.apply(generation, None, ["a"])
+
+    assert sorted(store.updates(generation), key=lambda update: update.id) == [
+        Update("a", None),
+        Update("alien", back.movie),
+        Update("b", second.movie),
+        Update("never held", None),
+    ]
+    assert found(store.reader(generation)) == ["alien", "heat", "b"]
+    assert (store.updates(other), found(store.reader(other))) == ([], ["alien", "heat"])
+
+
+def test_a_film_added_live_scores_as_its_twin_in_the_build(store, publish):
+    films = random_films(50, lengths=[3, 8])
+    generation = publish(store, films)
+    store.apply(generation, pack([film("twin", 99, films[7].movie.title)]), [])
+
+    leg = TextLeg(dict.fromkeys(films[7].words, 1.0), 5)
+    answer = store.reader(generation).recall(Recall(Filter(ids=["twin", "m7"]), leg))
+
+    assert ids(answer.text) == ["m7", "twin"]
+    assert answer.text_scores[0] == pytest.approx(answer.text_scores[1])
+
+
+def test_every_film_can_be_deleted(store, publish):
+    generation = publish(store, OLD)
+    store.apply(generation, None, ["alien", "heat"])
+    request = Recall(Filter(), TextLeg({"heat": 1}, 5, match_all=True), [VectorLeg("text", axis(0), 5)])
+    answer = store.reader(generation).recall(request)
+    assert (answer.text, answer.total, answer.vectors) == ([], 0, [[]])
+
+
+def test_after_any_updates_recall_is_that_of_the_films_that_remain(store, publish):
+    rng = random.Random(4)
+    films = {each.movie.id: each for each in random_films(80)}
+    generation = publish(store, list(films.values()))
+    reader = store.reader(generation)
+    for seed in range(1, 5):
+        batch = sorted(rng.sample(random_films(110, seed), 15), key=lambda each: each.serial)
+        films |= {each.movie.id: each for each in batch}
+        deleted = rng.sample(sorted(films.keys() - {each.movie.id for each in batch}), 8)
+        films = {movie_id: each for movie_id, each in films.items() if movie_id not in deleted}
+        store.apply(generation, pack(batch), deleted)
+
+        oracle = Oracle(list(films.values()))
+        for _ in range(15):
+            # Sorted, because BM25's statistics may still count the films that are gone.
+            text = TextLeg(random_text_leg(rng).terms, 20, sort="year", facets=True)
+            near = VectorLeg("taste", random_vector(rng, "taste"), 10, among_matches=rng.random() < 0.5)
+            request = Recall(random_filter(rng, 110), text, [near])
+            answer = reader.recall(request)
+            oracle.check_text(request, answer)
+            oracle.check_vectors(request, answer)
