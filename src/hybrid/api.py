@@ -8,8 +8,10 @@ from hybrid.catalog.movie import Movie
 from hybrid.errors import NotFoundError
 from hybrid.model import bundle
 from hybrid.model.model import Model
-from hybrid.search.messages import Request, Response, parse_request
+from hybrid.search.messages import Request, Response, parse_options, parse_request
+from hybrid.search.personal import meet
 from hybrid.search.searcher import Searcher
+from hybrid.search.similar import similar
 from hybrid.search.understand import understand
 from hybrid.store.protocol import GenerationGoneError, Recall, Store
 
@@ -31,6 +33,15 @@ class Index:
     def answer(self, request: Request) -> Response:
         return self._ask(lambda _, searcher: searcher.search(request))
 
+    def similar(self, id_or_title: str, **options: Any) -> Response:
+        """Films like this one. Takes the filters and output options of a request."""
+        checked = parse_options(id_or_title, options)
+        return self._ask(lambda _, searcher: similar(searcher, id_or_title, checked))
+
+    def users(self) -> list[str]:
+        """A few ids from the ratings, to try personal ranking with."""
+        return list(self.searcher().model.taste.example_users)
+
     def movie(self, movie_id: str) -> Movie:
         if movie := self._ask(lambda _, searcher: searcher.reader.movies([movie_id]).get(movie_id)):
             return movie
@@ -38,9 +49,12 @@ class Index:
 
     def recall_request(self, request: Request) -> tuple[str, Recall]:
         """The live generation's name, and what its store would be asked."""
-        return self._ask(
-            lambda name, searcher: (name, searcher.plan(understand(searcher.model, request.query), request))
-        )
+
+        def plan(name: str, searcher: Searcher) -> tuple[str, Recall]:
+            person = meet(searcher.model, searcher.reader, request)
+            return name, searcher.plan(understand(searcher.model, request.query), request, person)
+
+        return self._ask(plan)
 
     def searcher(self) -> Searcher:
         """The live generation's model and films."""

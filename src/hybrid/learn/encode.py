@@ -9,6 +9,7 @@ import numpy as np
 from hybrid.catalog.movie import Movie
 from hybrid.learn import records
 from hybrid.learn.corpus import Corpus
+from hybrid.learn.taste.spaces import film_vectors
 from hybrid.learn.vectors.bags import Bags
 from hybrid.learn.vectors.fusion import fuse
 from hybrid.model.arrays import Floats, Ints, Longs, Rows, hash_texts
@@ -54,7 +55,9 @@ def storable(
         terms=corpus.terms,
         counts=Rows(counts.indptr.astype(np.int64), counts.indices.astype(np.int32, copy=False), counts.data),
         labels=_Labels(movies),
-        records=records.Packer(corpus, model.norms, numbers, idf).pack(films, serials, vectors["text"]),
+        records=records.Packer(corpus, model.norms, numbers, idf).pack(
+            films, serials, vectors["text"], vectors.get("similar")
+        ),
         vectors=vectors,
     )
 
@@ -77,4 +80,6 @@ def encode(model: Model, movies: Sequence[Movie]) -> Films:
     rows = np.where(numbers >= 0, space.rows[numbers], len(space.vectors) - 1)
     bags = Bags.of(corpus, np.arange(len(corpus.terms)), films)
     text = fuse(bags, space.vectors[rows].astype(np.float32), None, space.blend)
-    return storable(model, corpus, films, serials[order], {"text": text})
+    return storable(
+        model, corpus, films, serials[order], film_vectors(model, corpus.movies, serials[order], text)
+    )

@@ -8,7 +8,7 @@ import numpy as np
 from hybrid.catalog.movie import Movie
 from hybrid.learn.corpus import Corpus
 from hybrid.model import record
-from hybrid.model.arrays import Blobs, Floats, Ints, Longs
+from hybrid.model.arrays import Blobs, Floats, Ints, Longs, unit
 from hybrid.model.model import Norms
 from hybrid.search.intent import ALL_CHATTER
 from hybrid.text.analyzer import stems
@@ -50,7 +50,7 @@ class Packer:
     def __init__(self, corpus: Corpus, norms: Norms, numbers: Ints, idf: Floats) -> None:
         self._corpus, self._norms, self._numbers, self._idf = corpus, norms, numbers.astype(np.uint32), idf
 
-    def pack(self, films: Longs, serials: Ints, vectors: Floats) -> Blobs:
+    def pack(self, films: Longs, serials: Ints, vectors: Floats, similar: Floats | None) -> Blobs:
         records: list[bytes] = []
         for start in range(0, len(films), _CHUNK):
             chunk = slice(start, start + _CHUNK)
@@ -58,6 +58,8 @@ class Packer:
             cards = [_card(movie) for movie in movies]
             headers = self._headers(movies, vectors[chunk])
             headers["serial"] = serials[chunk]
+            if similar is not None:
+                headers["session"] = np.rint(127 * unit(similar[chunk, : record.SESSION_DIMENSIONS]))
             headers["terms_at"] = [record.HEADER.itemsize + len(card) for card in cards]
             heads = headers.view(f"V{record.HEADER.itemsize}").tolist()
             records += map(b"".join, zip(heads, cards, self._entries(films[chunk]), strict=True))

@@ -17,6 +17,10 @@ from hybrid.learn.encode import storable
 from hybrid.learn.ranker import catalogue_ranker, label_ranker
 from hybrid.learn.spellings import analyse_synonyms, learn_speller
 from hybrid.learn.synthetic import made_up_queries
+from hybrid.learn.taste.eges import fit_similar
+from hybrid.learn.taste.fit import fit_taste
+from hybrid.learn.taste.ranker import taste_scorer
+from hybrid.learn.taste.spaces import film_vectors
 from hybrid.learn.vectors.stages import Kind, Stages
 from hybrid.model.arrays import Floats, Lookup
 from hybrid.model.model import Model
@@ -97,14 +101,29 @@ def _train(dataset: Dataset, kind: Kind, seed: int, progress: Callable[[str], No
         notes.append(note)
         pairs += behaviour.chosen_pairs(stages, queries, len(corpus.terms), random)
 
+    if ratings := dataset.ratings if dataset.ratings and len(dataset.ratings.users) else None:
+        progress("Learning people's taste")
+        personal, searches = taste_scorer(searcher, movies, text, ratings, seed)
+
     # Behaviour tunes the vectors last, so the ranker never saw a cosine that knew the answer.
     if pairs and stages.is_tuned and len(stages.terms):
         progress("Tuning the vectors on what people chose")
         stages.tune_on_behaviour(pairs)
         model.space, text = stages.vectors()
+    profiles: Iterable[tuple[str, bytes]] = []
+    if ratings:
+        model.taste, profiles = fit_taste(movies, text, ratings, seed, personal)
+        notes.append(
+            f"Learned the taste of {len(ratings.user_ids):,} users, and how to weigh it from {searches:,} searches for their later likes."
+        )
+    if ratings or dataset.clicks:
+        progress("Learning which films go together")
+        model.similar, note = fit_similar(movies, ratings, dataset.clicks, seed)
+        notes.append(note)
     everything = np.arange(len(movies))
-    films = storable(model, corpus, everything, everything.astype(np.int32), {"text": text})
-    return Trained(model, films, [], notes)
+    serials = everything.astype(np.int32)
+    films = storable(model, corpus, everything, serials, film_vectors(model, movies, serials, text))
+    return Trained(model, films, profiles, notes)
 
 
 def _practice_films(model: Model, corpus: Corpus, text: Floats, labels: list[Labelled]) -> Films:

@@ -1,6 +1,6 @@
 """Everything a query server holds: all that was learned, and nothing of the films' text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import msgspec
@@ -11,7 +11,9 @@ from hybrid.catalog.dataset import Synonym
 from hybrid.model.arrays import Hashes, Lookup
 from hybrid.model.memory import Memory
 from hybrid.model.scorer import Scorer
+from hybrid.model.similar import Similar
 from hybrid.model.speller import Speller
+from hybrid.model.taste import Taste
 from hybrid.model.vocabulary import Space, Vocabulary
 from hybrid.text.analyzer import Analyzer
 
@@ -40,6 +42,8 @@ class Model:
     space: Space
     ranker: Scorer
     memory: Memory | None = None
+    taste: Taste = field(default_factory=Taste.blank)
+    similar: Similar | None = None
 
     @cached_property
     def analyzer(self) -> Analyzer:

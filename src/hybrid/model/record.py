@@ -11,6 +11,7 @@ import numpy as np
 from hybrid.model.vocabulary import TERM_BITS
 
 DIMENSIONS = 128
+SESSION_DIMENSIONS = 32
 TITLE_BYTES = 40
 
 # Unknown numbers are 0.
@@ -22,6 +23,11 @@ HEADER = np.dtype(
         ("numbers", "<f4", len(NUMBERS)),
         ("title", f"S{TITLE_BYTES}"),  # folded and run together, without its article
         ("vector", "i1", DIMENSIONS),  # times `scale`, the text vector
+        (
+            "session",
+            "i1",
+            SESSION_DIMENSIONS,
+        ),  # 127 times the vector learned from sessions, if there were any
     ]
 )
 

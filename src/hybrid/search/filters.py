@@ -2,12 +2,20 @@
 
 from collections.abc import Sequence
 
+from hybrid.model.arrays import Ints
 from hybrid.search.messages import Options
 from hybrid.store.protocol import Filter
 from hybrid.text.labels import label
 
 
-def filter_of(options: Options, ids: Sequence[str] | None = None) -> Filter:
+def filter_of(
+    options: Options,
+    ids: Sequence[str] | None = None,
+    *,
+    seen: Ints | None = None,
+    without: str | None = None,
+) -> Filter:
+    """`seen` holds the serials of what the user has rated, and `without` is an id to leave out."""
     labels = [label("genre", genre) for genre in options.genres]
     labels += [label(column, value) for column, value in options.where.items()]
     if options.person:
@@ -18,5 +26,6 @@ def filter_of(options: Options, ids: Sequence[str] | None = None) -> Filter:
         year_max=options.year_max,
         min_rating=options.min_rating,
         ids=ids,
-        without_ids=options.recent if options.unseen else (),
+        without_ids=(options.recent if options.unseen else []) + ([] if without is None else [without]),
+        without_serials=seen if options.unseen else None,
     )

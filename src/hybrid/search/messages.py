@@ -74,12 +74,19 @@ class Facets(Struct):
     decades: dict[str, int]  # "1990" counts 1990 to 1999
 
 
+class Source(Struct):
+    id: str
+    title: str
+    year: int | None
+
+
 class Response(Struct, omit_defaults=True):
     hits: list[Hit]
     total: int
     took_ms: float
     corrected: str | None = None  # the query as it was understood, if its spelling was corrected
     facets: Facets | None = None
+    similar_to: Source | None = None  # from `similar`: the film that the id or title was taken for
 
 
 def parse_request(source: bytes | dict[str, Any]) -> Request:
@@ -89,4 +96,13 @@ def parse_request(source: bytes | dict[str, Any]) -> Request:
             return msgspec.json.decode(source, type=Request)
         return msgspec.convert(source, Request)
     except (msgspec.DecodeError, UnicodeError) as error:
+        raise RequestError(f"Bad request: {error}.") from error
+
+
+def parse_options(id_or_title: str, options: dict[str, Any]) -> Options:
+    """Check the arguments of `similar`."""
+    try:
+        msgspec.convert(id_or_title, Id).encode()
+        return msgspec.convert(options, Options)
+    except (msgspec.ValidationError, UnicodeError) as error:
         raise RequestError(f"Bad request: {error}.") from error

@@ -35,6 +35,11 @@ class Pool:
         vectors *= self._scales[:, None]
         return vectors
 
+    @property
+    def session_vectors(self) -> Floats:
+        vectors: Floats = self._headers["session"] * np.float32(1 / 127)
+        return vectors
+
     def impacts(self, query: Query) -> Floats:
         """slots x fields x films: how strongly each film has the query's terms in each field."""
         impacts = np.zeros((len(query.shares), len(Field), len(self)), np.float32)

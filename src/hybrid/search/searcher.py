@@ -12,6 +12,7 @@ from hybrid.search import page, ranking
 from hybrid.search.filters import filter_of
 from hybrid.search.messages import Request, Response
 from hybrid.search.page import Listing
+from hybrid.search.personal import Person, meet
 from hybrid.search.pool import Pool
 from hybrid.search.query import Query
 from hybrid.search.ranking import Scored
@@ -32,18 +33,21 @@ class Searcher:
     def search(self, request: Request) -> Response:
         started = perf_counter()
         query = understand(self.model, request.query)
-        recall = self.plan(query, request)
+        person = meet(self.model, self.reader, request)
+        recall = self.plan(query, request, person)
         found = self.reader.recall(recall)
 
         pool = _pool(found, request)
         impacts = pool.impacts(query)
-        scored = self._score(request, query, found, pool, impacts)
+        scored = self._score(request, query, person, found, pool, impacts)
         # A film that only a vector leg found counts towards the total; the store has counted the others.
         others = pool.records if recall.text is None else []
         if recall.text and not recall.text.match_all:
             others = [pool.records[at] for at in (~impacts.any(axis=(0, 1))).nonzero()[0].tolist()]
         listing = (
-            _sorted(found.text + others, request.sort) if request.sort else _listing(pool, scored, found)
+            sorted_listing(found.text + others, request.sort)
+            if request.sort
+            else _listing(pool, scored, found)
         )
 
         hits = page.hits(listing, request, self.reader, query.words if request.highlight else None)
@@ -59,7 +63,7 @@ class Searcher:
         """The films that would be re-ranked."""
         return _pool(self.reader.recall(self.plan(query, request)), request)
 
-    def plan(self, query: Query, request: Request) -> Recall:
+    def plan(self, query: Query, request: Request, person: Person | None = None) -> Recall:
         """What the store is asked."""
         ids, vector = request.ids, query.vector
         text = TextLeg(
@@ -83,10 +87,28 @@ class Searcher:
         ):
             if request.mode == "knn" or not query.broad:
                 legs.append(VectorLeg("text", vector, max(len(ids), 1) if ids is not None else VECTOR_POOL))
+        if (
+            person
+            and query.broad
+            and request.mode in ("ranked", "fused")
+            and ids is None
+            and not request.sort
+        ):
+            legs += filter(None, [person.leg])
         has_text = request.mode != "knn" or text.match_all
-        return Recall(filter_of(request, ids), text if has_text else None, legs)
+        return Recall(
+            filter_of(request, ids, seen=person.seen if person else None), text if has_text else None, legs
+        )
 
-    def _score(self, request: Request, query: Query, found: Recalled, pool: Pool, impacts: Floats) -> Scored:
+    def _score(
+        self,
+        request: Request,
+        query: Query,
+        person: Person | None,
+        found: Recalled,
+        pool: Pool,
+        impacts: Floats,
+    ) -> Scored:
         if request.mode == "knn" and query.vector is not None:
             return ranking.named("cosine", pool.vectors @ query.vector)
         if request.mode in ("bm25", "knn"):
@@ -95,11 +117,14 @@ class Searcher:
         if request.mode == "fused":
             legs = {
                 "keyword rank": found.text[: _text_pool(request)],
-                "vector rank": [*chain(*found.vectors)],
+                "taste rank" if query.broad else "vector rank": [*chain(*found.vectors)],
             }
             return ranking.by_fusion(pool, legs)
         scored = ranking.by_ranker(self.model, query, pool, impacts)
-        return ranking.with_lead(scored, ranking.typed_film(query, pool, impacts, scored.scores))
+        text_scores = scored.scores  # which film a title means does not depend on who typed it
+        if person:
+            scored = scored.plus(person.score(pool, broad=query.broad))
+        return ranking.with_lead(scored, ranking.typed_film(query, pool, impacts, text_scores))
 
 
 def _text_pool(request: Request) -> int:
@@ -126,7 +151,7 @@ def _listing(pool: Pool, scored: Scored, found: Recalled) -> Listing:
     return Listing(records, scores, parts)
 
 
-def _sorted(records: list[bytes], key: SortKey) -> Listing:
+def sorted_listing(records: list[bytes], key: SortKey) -> Listing:
     """Highest first and unknown last. The score is the value."""
     values = [float(getattr(card(record), key) or 0) for record in records]
     order = np.lexsort((Pool(records).serials, -np.array(values, np.float32))).tolist()

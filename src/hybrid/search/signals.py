@@ -4,7 +4,6 @@ Known users and visitors take the same path: all but the BPR factors is folded i
 """
 
 import math
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -123,15 +122,12 @@ class Signals:
         columns.T[:, 14:] = self._context
         return columns.T
 
-    def sources(self, serials: Ints) -> list[str | None]:
-        """For each film, the title of the liked film that leads to it most strongly."""
+    def source(self, serial: Ints) -> str | None:
+        """The title of the liked film that leads to this one most strongly."""
         followers, weights = self._followers()
-        rows = self._taste.rated.find(serials)
-        weights = weights * (self._weights[0, -_LATELY:, None] >= 1)
-        order = weights.argsort(axis=None)[np.count_nonzero(weights == 0) :]
-        leaders = self._rows[-_LATELY:][order // followers.shape[1]]
-        best = dict(zip(followers.ravel()[order].tolist(), leaders.tolist(), strict=True))
-        return [self._taste.titles[best[row]].decode() if row in best else None for row in rows.tolist()]
+        leads = (weights * (followers == self._taste.rated.find(serial))).sum(axis=1)
+        leads *= self._weights[0, -_LATELY:] >= 1
+        return self._taste.titles[self._rows[-_LATELY:][leads.argmax()]].decode() if leads.any() else None
 
     def _followers(self) -> tuple[Ints, Floats]:
         rows = self._rows[-_LATELY:]
@@ -139,7 +135,7 @@ class Signals:
         return self._taste.followers.take(rows, axis=0), weights
 
 
-def _history(taste: Taste, profile: Profile | None, recent: Ints) -> tuple[Ints, NDArray[Any]]:
+def _history(taste: Taste, profile: Profile | None, recent: Ints) -> tuple[Ints, Floats]:
     """The rows of the latest films, oldest first, and their weights: liked, lately and disliked."""
     if profile is None:
         rows = recent[-MAX_HISTORY:]

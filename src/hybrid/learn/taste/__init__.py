@@ -1,0 +1,1 @@
+"""Learning from people: personal ranking from ratings, and similar films from sessions."""

@@ -1,0 +1,89 @@
+"""Fits every taste signal to one set of ratings."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from hybrid.catalog.dataset import Ratings
+from hybrid.catalog.movie import Movie
+from hybrid.learn.taste.factors import fit_als, fit_bpr
+from hybrid.learn.taste.follows import fit_follows
+from hybrid.learn.taste.split import user_ends
+from hybrid.model import taste as columns
+from hybrid.model.arrays import Blobs, Floats
+from hybrid.model.scorer import Scorer
+from hybrid.model.taste import LIKED, TEXT_SCALE, Profile, RatedFilms, Taste
+from hybrid.search.signals import SIGNALS, lead_worth
+
+PRIOR = Scorer.of([weight for weight, _ in SIGNALS.values()])
+_EXAMPLE_USERS = 12
+_ERAS = columns.ERAS.stop - columns.ERAS.start
+
+
+@dataclass
+class Profiles:
+    """Makes each user's profile when it is asked for, so that they are never all in memory."""
+
+    ratings: Ratings
+    factors: Floats
+
+    def __post_init__(self) -> None:
+        self._ends = user_ends(self.ratings)
+        self.half_stars = np.rint(self.ratings.stars * 2).clip(0, 10).astype(np.uint8)
+
+    def __getitem__(self, user: int) -> Profile:
+        span = slice(self._ends[user], self._ends[user + 1])
+        return Profile(self.factors[user], self.ratings.films[span], self.half_stars[span])
+
+    def __iter__(self) -> Iterator[tuple[str, bytes]]:
+        for user in np.diff(self._ends).nonzero()[0].tolist():
+            yield self.ratings.user_ids[user], self[user].encode()
+
+
+def fit_taste(
+    movies: Sequence[Movie], vectors: Floats, ratings: Ratings, seed: int, scorer: Scorer = PRIOR
+) -> tuple[Taste, Profiles]:
+    """`vectors` holds each film's text vector."""
+    serials = np.bincount(ratings.films).nonzero()[0].astype(np.int32)
+    rated, count = RatedFilms.of(serials), len(serials) + 1
+    by_row = replace(ratings, films=rated.find(ratings.films))
+    taste = Taste.blank(count)
+    films = taste.films
+    users, films[:, columns.BPR] = fit_bpr(by_row, count, seed)
+    films[:, columns.ALS] = fit_als(by_row, count, seed)
+    films[:, columns.ALS_SHORTNESS] = 1 / (np.linalg.norm(films[:, columns.ALS], axis=1) + 1e-4)
+    _describe(films, by_row)
+    years = np.array([movies[serial].year for serial in serials], np.float32)
+    if np.isfinite(years).any():  # counted from the median, which a film of unknown year is taken to have
+        films[1:, columns.YEAR] = np.nan_to_num(years - np.nanmedian(years))
+
+    profiles = Profiles(ratings, users)
+    taste.rated, taste.scorer = rated, scorer
+    active = np.bincount(ratings.users).nonzero()[0][:_EXAMPLE_USERS]
+    taste.example_users = [ratings.user_ids[user] for user in active]
+    taste.texts[1:] = np.rint(vectors[serials] * TEXT_SCALE)
+    taste.titles = Blobs.of([b"", *(movies[serial].title.encode() for serial in serials)])
+    taste.followers, taste.follower_weights = fit_follows(
+        by_row, lead_worth(profiles.half_stars), count, seed
+    )
+    return taste, profiles
+
+
+def _describe(films: Floats, ratings: Ratings) -> None:
+    """Fill in the counted columns, on scales that do not depend on the number of users."""
+    count = len(films)
+    votes = np.bincount(ratings.films, minlength=count)
+    likes = np.bincount(ratings.films[ratings.stars >= LIKED], minlength=count)
+    films[:, columns.POPULARITY] = np.log1p(votes) / np.log1p(votes.max())
+    films[:, columns.LIKES] = np.log1p(likes) / np.log1p(votes.max())
+    above_mean = np.bincount(ratings.films, ratings.stars - ratings.stars.mean(), count)
+    films[:, columns.MEAN_STARS] = above_mean / (votes + 3)
+
+    sample = ratings.times[:: 1 + len(ratings.times) // 1_000_000]
+    eras = np.quantile(sample, np.arange(1, _ERAS) / _ERAS).searchsorted(ratings.times)
+    blur = np.exp(-np.abs(np.arange(_ERAS)[:, None] - np.arange(_ERAS)))
+    counts = np.bincount(ratings.films * _ERAS + eras, minlength=count * _ERAS).reshape(count, _ERAS) @ blur
+    # Against the whole file's spread, so that a file without times says nothing here.
+    usual = counts.sum(axis=0) / counts.sum()
+    films[:, columns.ERAS] = (counts / usual + 2) / (counts.sum(axis=1, keepdims=True) + 2)

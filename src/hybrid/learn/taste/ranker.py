@@ -1,0 +1,115 @@
+"""Trains the ranker's taste side, on what people went on to like.
+
+The signals are fitted without those likes. Otherwise the ranker would learn to trust a leak.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from hybrid.catalog.dataset import Ratings
+from hybrid.catalog.movie import Movie
+from hybrid.learn import bpr
+from hybrid.learn.taste.fit import PRIOR, fit_taste
+from hybrid.learn.taste.split import Case, hold_out, questions, select
+from hybrid.model.arrays import Floats, Ints
+from hybrid.model.scorer import Scorer
+from hybrid.search import personal, ranking
+from hybrid.search.messages import Request
+from hybrid.search.personal import Person
+from hybrid.search.pool import Pool
+from hybrid.search.searcher import TEXT_POOL, Searcher
+from hybrid.search.understand import understand
+
+_MAX_RATINGS = 4_000_000  # to fit a fold's signals on
+_FOLDS = 3
+_FOLD_USERS = 400  # held out of one fold, at most
+_QUESTIONS = 6  # for each case, at most
+_MATCHES = 3000  # of each query, the best known that a pool can be drawn from
+_HIDDEN_FROM, _UNITS = 1000, 16  # the hidden layer needs this many examples
+_L2 = 10.0
+
+
+class _Matches(NamedTuple):
+    """The films that match one broad query, in recall order. They are the same for everyone."""
+
+    serials: Ints
+    vectors: Floats
+    scores: Floats  # from the ranker's text side
+
+
+def taste_scorer(
+    searcher: Searcher, movies: Sequence[Movie], text: Floats, ratings: Ratings, seed: int
+) -> tuple[Scorer, int]:
+    """The scorer, and how many searches it learned from. `text` holds each film's text vector."""
+    random = np.random.default_rng(seed)
+    matches: dict[str, _Matches] = {}
+    examples: list[bpr.Example] = []
+    for earlier, cases in _folds(ratings, random):
+        taste, profiles = fit_taste(movies, text, earlier, seed)
+        in_space: dict[str, Floats] = {}
+        for case in cases:
+            recent = case.recent[taste.rated.find(case.recent) > 0]
+            person = Person(
+                taste,
+                None if case.user is None else profiles[case.user],
+                personal.rated_films(taste, recent) if len(recent) else None,
+            )
+            asked = list(questions(case, movies))
+            for at in islice(random.permutation(len(asked)), _QUESTIONS):
+                query = asked[at][0]
+                if query not in matches:
+                    matches[query] = _match(searcher, query)
+                if query not in in_space:
+                    in_space[query] = taste.vectors(matches[query].serials)
+                examples += _example(person, case, matches[query], in_space[query], asked[at][1])
+    units = _UNITS if len(examples) >= _HIDDEN_FROM else 0
+    return bpr.fit(examples, PRIOR, units=units, l2=_L2, seed=seed), len(examples)
+
+
+def _folds(ratings: Ratings, random: np.random.Generator) -> Iterator[tuple[Ratings, list[Case]]]:
+    """Each fold hides the latest ratings of some users, and plays others as visitors."""
+    users = random.permutation(len(ratings.user_ids))
+    held, folds = users[: _FOLDS * _FOLD_USERS], _FOLDS
+    if len(users) > 4 * len(held):  # few enough to hide them all at once
+        folds = 1
+        sampled = random.random(len(users)) < _MAX_RATINGS / len(ratings.users)
+        sampled[held] = True
+        ratings = select(ratings, sampled[ratings.users])
+    for fold in range(folds):
+        own = held[fold::folds].tolist()
+        known = (
+            own[len(own) // 3 :] + held[(fold + 1) % folds :: folds].tolist()[: len(own) // 3 * (folds > 1)]
+        )
+        earlier, cases = hold_out(ratings, known, own[: len(own) // 3], recents=(2, 5, 15))
+        if cases and len(earlier.users):
+            yield earlier, cases
+
+
+def _match(searcher: Searcher, text: str) -> _Matches:
+    query = understand(searcher.model, text)
+    pool = Pool(searcher.reader.recall(searcher.plan(query, Request(query=text, k=_MATCHES))).text)
+    scores = ranking.by_ranker(searcher.model, query, pool, pool.impacts(query)).scores
+    return _Matches(pool.serials, pool.vectors, scores)
+
+
+def _example(
+    person: Person, case: Case, matches: _Matches, in_space: Floats, wanted: Ints
+) -> Iterator[bpr.Example]:
+    """The pool that the text leg and the taste leg recall for this person, if it holds a wanted film."""
+    if person.signals is None:
+        return
+    seen = case.recent if person.seen is None else person.seen
+    unseen = np.isin(matches.serials, seen, invert=True, kind="table").nonzero()[0]
+    suited = -(in_space @ person.signals.vector)[unseen]
+    if len(unseen) > personal.LEG_SIZE:
+        unseen = np.union1d(
+            unseen[:TEXT_POOL], unseen[suited.argpartition(personal.LEG_SIZE)[: personal.LEG_SIZE]]
+        )
+    serials, vectors = matches.serials[unseen], matches.vectors[unseen]
+    grades = np.isin(serials, wanted, kind="table")
+    if grades.any():
+        offsets = sum(person.reactions(serials, vectors).values(), matches.scores[unseen])
+        yield bpr.Example(person.signals.features(serials, vectors), grades.astype(np.float32), offsets)

@@ -1,0 +1,137 @@
+"""Who is asking, and how does that change the ranking?"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from hybrid.model.arrays import Floats, Ints, unit
+from hybrid.model.model import Model
+from hybrid.model.record import card
+from hybrid.model.taste import DISLIKED, TEXT_SCALE, Profile, Taste
+from hybrid.search.messages import Options
+from hybrid.search.pool import Pool
+from hybrid.search.ranking import Scored
+from hybrid.search.signals import SIGNALS, Signals
+from hybrid.store.protocol import Filter, Reader, Recall, TextLeg, VectorLeg
+
+LEG_SIZE = 100
+_MAX_SHOWN = 50  # of `recent` and of `skipped`, the latest that the ranking follows
+
+# Set by hand, not trained: no file holds skips, and these must work with no ratings at all.
+_LIKE_RECENT, _LIKE_SKIPPED, _TURNED_DOWN = 3.0, -3.0, -6.0
+_NARROW_WEIGHT = 0.3  # when the query says what is wanted, taste only reorders the films that fit
+
+_PARTS = {
+    "taste": "people with your taste",
+    "follows": "what people go on to like",
+    "text": "likeness to films you liked",
+    "period": "the period you favour",
+    "popularity": "how widely it is liked",
+    "rating": "how well people rate it",
+}
+# signals, then the scorer's remainder x parts
+_TO_PARTS = np.array([part for _, part in SIGNALS.values()] + ["taste"])[:, None] == np.array(list(_PARTS))
+
+
+class Shown(NamedTuple):
+    """Films that a request names, oldest first."""
+
+    serials: Ints
+    vectors: Floats  # their text vectors
+
+
+class Person:
+    def __init__(
+        self, taste: Taste, profile: Profile | None, recent: Shown | None = None, skipped: Shown | None = None
+    ) -> None:
+        self._taste, self._skipped = taste, skipped
+        self.seen = None if profile is None else profile.serials
+        rows = taste.rated.find(recent.serials) if recent else np.zeros(0, np.int32)
+        rows = rows[rows > 0]
+        self.signals = Signals(taste, profile, rows) if profile is not None or len(rows) else None
+        self._mood = unit(recent.vectors.sum(axis=0)) if recent else None
+
+        turned_down = [skipped.serials] if skipped else []
+        if profile is not None:
+            turned_down.append(profile.serials[profile.half_stars <= 2 * DISLIKED])
+        self._turned_down = np.sort(np.concatenate(turned_down)) if turned_down else rows[:0]
+
+    @property
+    def leg(self) -> VectorLeg | None:
+        """Recalls what suits this person among the films that match the text."""
+        if self.signals:
+            return VectorLeg("taste", self.signals.vector, LEG_SIZE, among_matches=True)
+        if self._mood is not None and self._mood.any():
+            return VectorLeg("text", self._mood, LEG_SIZE, among_matches=True)
+        return None
+
+    def score(self, pool: Pool, *, broad: bool) -> Scored:
+        """What to add to each film's score. Taste is measured against the pool's average."""
+        weight = 1.0 if broad else _NARROW_WEIGHT
+        reactions = self.reactions(pool.serials, pool.vectors)
+        scores = np.zeros(len(pool), np.float32)
+        features = self.signals.features(pool.serials, pool.vectors) if self.signals and len(pool) else None
+        if features is not None:
+            scores = self._taste.scorer.score(features)
+            scores -= scores.sum() / len(scores)
+        for part in reactions.values():
+            scores += part
+
+        shares: list[list[float]] = []  # of the trained score; worked out when first asked for
+
+        def parts(film: int) -> list[tuple[str, float]]:
+            found = {name: float(part[film]) for name, part in reactions.items()}
+            if self.signals and features is not None:
+                if not shares:
+                    summed = self._taste.scorer.parts(features) @ _TO_PARTS
+                    shares.extend((summed - summed.mean(axis=0)).tolist())
+                found |= zip(_PARTS.values(), shares[film], strict=True)
+                if found[_PARTS["follows"]] > 0 and (source := self.signals.source(pool.serials[film])):
+                    found[f"liked by people who liked {source}"] = found.pop(_PARTS["follows"])
+            return [(name, weight * value) for name, value in found.items()]
+
+        return Scored(weight * scores, parts)
+
+    def reactions(self, serials: Ints, vectors: Floats) -> dict[str, Floats]:
+        """The parts of the score that follow straight from what the person liked or turned down."""
+        parts = {}
+        if self._mood is not None:
+            parts["likeness to what you just liked"] = vectors @ (_LIKE_RECENT * self._mood)
+        if self._skipped:
+            nearest = (self._skipped.vectors @ vectors.T).max(axis=0, initial=0)
+            parts["likeness to what you skipped"] = _LIKE_SKIPPED * nearest * nearest
+        if len(down := self._turned_down):
+            found = down.take(down.searchsorted(serials), mode="clip") == serials
+            parts["you skipped it or rated it low"] = found * np.float32(_TURNED_DOWN)
+        return parts
+
+
+def meet(model: Model, reader: Reader, options: Options) -> Person | None:
+    """None if nothing is known of who asks, who then gets exactly the anonymous ranking."""
+    stored = reader.profile(options.user) if options.user is not None and model.taste.example_users else None
+    recent = _look_up(model, reader, options.recent) if options.recent else None
+    skipped = _look_up(model, reader, options.skipped) if options.skipped else None
+    if stored or recent or skipped:
+        return Person(model.taste, Profile.decode(stored) if stored else None, recent, skipped)
+    return None
+
+
+def rated_films(taste: Taste, serials: Ints) -> Shown:
+    return Shown(serials, taste.texts[taste.rated.find(serials)] * np.float32(1 / TEXT_SCALE))
+
+
+def fetch(reader: Reader, ids: Sequence[str]) -> Pool:
+    """These films' records, in no set order. Unknown ids are left out."""
+    return Pool(reader.recall(Recall(Filter(ids=ids), TextLeg({}, len(ids), match_all=True))).text)
+
+
+def _look_up(model: Model, reader: Reader, ids: Sequence[str]) -> Shown | None:
+    """The model knows the rated films, so the store is asked only when there are others."""
+    ids = [*dict.fromkeys(reversed(ids))][:_MAX_SHOWN][::-1]
+    serials = model.ids.find(ids)
+    if serials.min() >= 0 and model.taste.rated.find(serials).all():
+        return rated_films(model.taste, serials)
+    pool = fetch(reader, ids)
+    order = np.argsort([ids.index(card(record).id) for record in pool.records])
+    return Shown(pool.serials[order], pool.vectors[order]) if len(pool) else None
