@@ -1,0 +1,1 @@
+"""The store on an Elasticsearch cluster: official client, free licence, no plugin and no script."""

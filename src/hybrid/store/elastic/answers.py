@@ -1,0 +1,90 @@
+"""The answer to a multi-search, decoded straight into these types: records go from base64 to bytes in C."""
+
+from typing import Any
+
+from msgspec import Struct, field
+
+from hybrid.store.protocol import MAX_TOTAL, Recall, Recalled
+
+# Whatever can say that an answer is incomplete must stay in this list.
+FILTER_PATH = ",".join(
+    f"responses.{path}"
+    for path in (
+        "status",
+        "error",
+        "timed_out",
+        "_shards",
+        "hits.total.value",
+        "hits.hits._score",
+        "hits.hits.fields",
+        "aggregations",
+    )
+)
+
+
+class _Fields(Struct, gc=False):
+    record: tuple[bytes] = field(name="search.record")
+
+
+class _Hit(Struct, gc=False):
+    fields: _Fields
+    score: float | None = field(name="_score", default=None)
+
+
+class _Total(Struct):
+    value: int = 0
+
+
+class _Hits(Struct):
+    total: _Total = field(default_factory=_Total)
+    hits: list[_Hit] = []
+
+
+class _Shards(Struct):
+    total: int = 1
+    successful: int = 0
+    failed: int = 0
+    failures: list[dict[str, Any]] = []
+
+
+class Answer(Struct):
+    status: int = 200
+    error: Any = None
+    timed_out: bool = False
+    shards: _Shards = field(name="_shards", default_factory=_Shards)
+    hits: _Hits = field(default_factory=_Hits)
+    aggregations: dict[str, Any] = {}
+
+    def shortfall(self) -> str | None:
+        """Why this answer, though it came with HTTP 200, is not the whole truth."""
+        if self.timed_out:
+            return "the search timed out"
+        if self.shards.failed or self.shards.successful < self.shards.total:
+            return f"only {self.shards.successful} of {self.shards.total} shards answered in full"
+        return None
+
+    def records(self) -> list[bytes]:
+        return [hit.fields.record[0] for hit in self.hits.hits]
+
+    def counts(self, facet: str) -> dict[Any, int]:
+        return {bucket["key"]: bucket["doc_count"] for bucket in self.aggregations[facet]["buckets"]}
+
+
+class Answers(Struct):
+    responses: list[Answer]
+
+
+def recalled(request: Recall, answers: list[Answer]) -> Recalled:
+    if not request.text:
+        return Recalled([], [], 0, [answer.records() for answer in answers])
+    text, *near = answers
+    result = Recalled(
+        text=text.records(),
+        text_scores=[hit.score or 0.0 for hit in text.hits.hits],
+        total=min(text.hits.total.value, MAX_TOTAL),
+        vectors=[answer.records() for answer in near],
+    )
+    if request.text.facets:
+        result.genres = text.counts("genres")
+        result.decades = {int(decade): count for decade, count in text.counts("decades").items()}
+    return result

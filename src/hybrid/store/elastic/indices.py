@@ -1,0 +1,88 @@
+"""The indices behind one name. Nothing here changes or removes an index that lacks our stamp."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from elasticsearch import BadRequestError, NotFoundError
+
+from hybrid.errors import StoreError
+from hybrid.model.bundle import FORMAT_VERSION
+from hybrid.store.elastic.cluster import Cluster
+from hybrid.store.elastic.names import Names, inlet
+
+Stamp = dict[
+    str, Any
+]  # alias, index and format; a generation's add generation, and its films' about and model
+
+_MERGE_SECONDS = 6 * 3600
+
+
+class Indices:
+    def __init__(self, cluster: Cluster, names: Names) -> None:
+        self.cluster = cluster
+        self.names = names
+
+    def behind(self, name: str) -> list[Stamp]:
+        """The indices that a name of ours leads to. Raises if someone else has taken the name."""
+        stamps = self._stamps(name)
+        if foreign := [index for index, stamp in stamps.items() if stamp is None]:
+            raise StoreError(
+                f"On {self.cluster.address} the name {name!r} is taken by the index {foreign[0]!r}, which "
+                "hybrid did not create under it and leaves alone: choose another name with --index."
+            )
+        return [stamp for stamp in stamps.values() if stamp]
+
+    def ours(self) -> list[Stamp]:
+        return [stamp for stamp in self._stamps(self.names.everything).values() if stamp]
+
+    def is_live(self, index: str) -> bool:
+        """Any node answers this by itself, even while the cluster elects a master."""
+        with self.cluster.translating():
+            try:
+                return list(self.cluster.client.indices.get_alias(index=self.names.alias).body) == [index]
+            except NotFoundError:
+                return False
+
+    def create(self, index: str, definition: dict[str, Any], **facts: Any) -> None:
+        """Finding it made, by a rival or by a retry of this request, will do as well."""
+        meta = self.names.stamp(index, format=FORMAT_VERSION, **facts)
+        with self.cluster.translating():
+            try:
+                self.cluster.writer.indices.create(
+                    index=index,
+                    settings=definition["settings"],
+                    mappings=definition["mappings"] | {"_meta": meta},
+                    aliases={inlet(index): {}},
+                )
+            except BadRequestError:
+                if not self.behind(index):
+                    raise
+
+    def finish(self, index: str, documents: int) -> None:
+        """Make a filled index as quick to search as it can be, and see that nothing is missing from it."""
+        patient = self.cluster.client.options(request_timeout=_MERGE_SECONDS)
+        with self.cluster.translating():
+            patient.indices.refresh(index=index)
+            patient.indices.forcemerge(index=index, max_num_segments=1)
+            patient.indices.refresh(index=index)
+            found = patient.count(index=index)["count"]
+        if found != documents:
+            raise self.cluster.incomplete(f"{found} of the {documents} films that were written can be found")
+
+    def delete(self, stamp: Stamp) -> None:
+        with self.cluster.translating():
+            self.cluster.writer.indices.delete(index=stamp["index"], ignore_unavailable=True)
+
+    def change_aliases(self, actions: Sequence[dict[str, Any]]) -> None:
+        """All of them or none, and known to every node when this returns."""
+        with self.cluster.translating():
+            answer = self.cluster.writer.indices.update_aliases(actions=actions)
+        if not answer["acknowledged"]:
+            raise self.cluster.incomplete("not every node confirmed a change of aliases")
+
+    def _stamps(self, name: str) -> dict[str, Stamp | None]:
+        with self.cluster.translating():
+            found = self.cluster.client.indices.get_mapping(
+                index=name, ignore_unavailable=True, expand_wildcards="all"
+            )
+        return {index: self.names.stamp_of(index, body["mappings"]) for index, body in found.body.items()}

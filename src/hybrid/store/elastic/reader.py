@@ -1,0 +1,123 @@
+"""Read one generation. It is addressed by its own indices, never by the alias, so a switch cannot mix two."""
+
+import time
+from base64 import b64decode
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import quote
+
+import msgspec
+
+from hybrid.catalog.movie import Movie
+from hybrid.errors import StoreError
+from hybrid.store.elastic.answers import FILTER_PATH, Answer, Answers, recalled
+from hybrid.store.elastic.cluster import UnreachableError, reason_of
+from hybrid.store.elastic.documents import movie_of
+from hybrid.store.elastic.indices import Indices
+from hybrid.store.elastic.names import key
+from hybrid.store.elastic.requests import msearch_body
+from hybrid.store.protocol import GenerationGoneError, Recall, Recalled, Update
+
+_HEADERS = {"accept": "application/json", "content-type": "application/x-ndjson"}
+_BATCH = 1000  # documents read in one request
+_PAUSE = 0.1  # seconds before asking again for an answer that was incomplete
+
+
+class ElasticReader:
+    def __init__(self, indices: Indices, generation: str, on_gone: Callable[[], None]) -> None:
+        self._indices, self._cluster = indices, indices.cluster
+        self._generation = generation
+        self._films = indices.names.films(generation)
+        self._model = indices.names.model(generation)
+        self._target = f"/{quote(self._films)}/_msearch?filter_path={FILTER_PATH}"
+        self._on_gone = on_gone
+
+    def recall(self, request: Recall) -> Recalled:
+        legs = len(request.vectors) + (request.text is not None)
+        if not legs:
+            return Recalled([], [], 0, [])
+        body = msearch_body(request)
+        with self._reading():
+            answers = self._msearch(body)
+            if self._fault(answers, legs):
+                # A node that dies fails the searches it was part of; its replicas answer the next ones.
+                time.sleep(_PAUSE)
+                answers = self._msearch(body)
+                if fault := self._fault(answers, legs):
+                    raise fault
+        return recalled(request, answers)
+
+    def movies(self, ids: Sequence[str]) -> dict[str, Movie]:
+        return {movie.id: movie for movie in map(movie_of, self._get(self._films, ids))}
+
+    def profile(self, user: str) -> bytes | None:
+        return self.blob("profile", user)
+
+    def blob(self, kind: str, name: str) -> bytes | None:
+        found = self._get(self._model, [f"{kind}:{name}"])
+        return b64decode(found[0]["data"]) if found else None
+
+    def updates(self) -> list[Update]:
+        """A film that was deleted and then added again has both marks, and the film's own is the later."""
+        deleted = {mark["id"]: None for mark in self._scan(self._model, {"kind": "deleted"})}
+        upserted = {film["id"]: movie_of(film) for film in self._scan(self._films, {"updated_live": True})}
+        return [Update(movie_id, movie) for movie_id, movie in sorted((deleted | upserted).items())]
+
+    def _msearch(self, body: bytes) -> list[Answer]:
+        answer = self._cluster.client.perform_request("POST", self._target, headers=_HEADERS, body=body).body
+        return (answer if isinstance(answer, Answers) else msgspec.convert(answer, Answers)).responses
+
+    def _fault(self, answers: list[Answer], expected: int) -> StoreError | None:
+        if len(answers) != expected:
+            return self._cluster.incomplete(f"{len(answers)} of {expected} searches were answered")
+        for answer in answers:
+            if answer.error is not None:
+                return self._cluster.refusal(answer.status, answer.error)
+            if shortfall := answer.shortfall():
+                return self._cluster.incomplete(shortfall)
+        return None
+
+    def _get(self, index: str, names: Sequence[str]) -> list[dict[str, Any]]:
+        ids = [key(name) for name in names if name]
+        found = []
+        with self._reading():
+            for start in range(0, len(ids), _BATCH):
+                for document in self._cluster.client.mget(index=index, ids=ids[start : start + _BATCH])[
+                    "docs"
+                ]:
+                    if "error" in document:
+                        raise self._cluster.incomplete(reason_of(document["error"]))
+                    if document["found"]:
+                        found.append(document["_source"])
+        return found
+
+    def _scan(self, index: str, term: dict[str, Any]) -> Iterator[dict[str, Any]]:
+        """The client's own `scan` overlooks a time-out, and a failed shard when the others find nothing."""
+        after = None
+        with self._reading():
+            while True:
+                page = self._cluster.writer.search(
+                    index=index, query={"term": term}, sort="id", search_after=after, size=_BATCH
+                ).body
+                hits = page.pop("hits")["hits"]
+                if fault := self._fault([msgspec.convert(page, Answer)], 1):
+                    raise fault
+                yield from (hit["_source"] for hit in hits)
+                if len(hits) < _BATCH:
+                    return
+                after = hits[-1]["sort"]
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        """An index deleted under a request fails it in many ways, so after any refusal, look for it."""
+        try:
+            with self._cluster.translating():
+                yield
+        except UnreachableError:
+            raise
+        except StoreError:
+            if self._indices.behind(self._films):
+                raise
+            self._on_gone()
+            raise GenerationGoneError(self._generation) from None

@@ -1,0 +1,111 @@
+"""A Recall as Elasticsearch searches, one for each leg."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+from xxhash import xxh32_hexdigest
+
+from hybrid.store.elastic.documents import PRIOR_PARTS, vector_json
+from hybrid.store.elastic.names import key
+from hybrid.store.protocol import MAX_TOTAL, Filter, Recall, TextLeg, VectorLeg
+
+Json = dict[str, Any]
+
+_RECORDS_ONLY = {"stored_fields": "_none_", "docvalue_fields": ["search.record"]}
+_BY_SCORE = ["_score", "search.serial"]
+_FACETS = {
+    "genres": {"terms": {"field": "genres", "size": MAX_TOTAL}},
+    "decades": {"histogram": {"field": "year", "interval": 10, "min_doc_count": 1}},
+}
+_CANDIDATES = 200  # how widely a graph is searched, at least; exact vectors take no notice
+
+
+def _searches(request: Recall) -> list[Json]:
+    """The text leg's search, if there is one, then each vector leg's."""
+    allowed = _filters(request.filter)
+    bodies = [_text_search(request.text, allowed)] if request.text else []
+    for leg in request.vectors:
+        among = request.text if leg.among_matches else None
+        matching = [_any_of("search.terms", among.terms)] if among and not among.match_all else []
+        bodies.append(_vector_search(leg, allowed + matching))
+    return bodies
+
+
+def msearch_body(request: Recall) -> bytes:
+    header = {
+        # Several shards score by the whole index's statistics. With one, the server skips that step.
+        "search_type": "dfs_query_then_fetch",
+        # Replicas differ a little in graphs and statistics, so every page of a query asks the same ones.
+        "preference": xxh32_hexdigest(" ".join(request.text.terms if request.text else ()).encode()),
+    }
+    return msgspec.json.Encoder().encode_lines(line for body in _searches(request) for line in (header, body))
+
+
+def dev_tools(index: str, request: Recall) -> str:
+    """The request as Kibana's console takes it."""
+    return f"POST /{index}/_msearch\n{msearch_body(request).decode()}"
+
+
+def _text_search(leg: TextLeg, allowed: list[Json]) -> Json:
+    terms = [_term("search.terms", term, boost) for term, boost in leg.terms.items()]
+    if leg.match_all:
+        query = {"filter": [*allowed, {"match_all": {}}], "should": terms}
+    else:
+        query = {"filter": allowed, "must": [{"bool": {"should": terms}} if terms else {"match_none": {}}]}
+    if leg.prior_weight and not leg.sort:
+        # As features, unlike in a function_score, priors leave Lucene able to skip films that cannot lead.
+        priors = [_term("search.prior", part, leg.prior_weight) for part in PRIOR_PARTS]
+        query["should"] = query.get("should", []) + priors
+    body = {
+        "query": {"bool": query},
+        "size": min(leg.size, MAX_TOTAL),
+        "sort": [{leg.sort: {"order": "desc"}}, "search.serial"] if leg.sort else _BY_SCORE,
+        "track_total_hits": MAX_TOTAL,
+        **_RECORDS_ONLY,
+    }
+    return body | {"aggs": _FACETS} if leg.facets else body
+
+
+def _vector_search(leg: VectorLeg, allowed: list[Json]) -> Json:
+    size = min(leg.size, MAX_TOTAL)
+    knn = {
+        "field": f"search.{leg.space}_vector",
+        "query_vector": vector_json(leg.vector),
+        "k": max(size, 1),
+        "num_candidates": max(size, _CANDIDATES),
+        "filter": allowed,
+    }
+    return {
+        "query": {"knn": knn},
+        "size": size,
+        "sort": _BY_SCORE,
+        "track_total_hits": False,
+        **_RECORDS_ONLY,
+    }
+
+
+def _filters(wanted: Filter) -> list[Json]:
+    clauses: list[Json] = [{"term": {"search.labels": key(label)}} for label in wanted.labels]
+    bounds = (
+        ("year", "gte", wanted.year_min),
+        ("year", "lte", wanted.year_max),
+        ("rating", "gte", wanted.min_rating),
+    )
+    clauses += [{"range": {field: {side: bound}}} for field, side, bound in bounds if bound is not None]
+    if wanted.ids is not None:
+        clauses.append(_any_of("_id", wanted.ids))
+    without = [_any_of("_id", wanted.without_ids)] if wanted.without_ids else []
+    if wanted.without_serials is not None and len(wanted.without_serials):
+        without.append({"terms": {"search.serial": wanted.without_serials.tolist()}})
+    if without:
+        clauses.append({"bool": {"must_not": without}})
+    return clauses
+
+
+def _term(field: str, term: str, boost: float) -> Json:
+    return {"term": {field: {"value": key(term), "boost": float(boost)}}}
+
+
+def _any_of(field: str, values: Iterable[str]) -> Json:
+    return {"terms": {field: [key(value) for value in values]}}
