@@ -10,7 +10,7 @@ from support import ROOT, unavailable
 
 SCRIPT = ROOT / "scripts" / "elasticsearch"
 IMAGE = "docker.elastic.co/elasticsearch/elasticsearch:8.19.21"
-MISSING_TOOL = 3  # the script's exit status when Java or Maven is not installed
+MISSING_TOOL = 3  # the script's exit status when Java, Maven or the download is not to be had
 
 
 def free_port():
