@@ -1,86 +1,24 @@
 """Reads a catalogue and its training files into a `Dataset`."""
 
-import csv
-import gzip
-import re
-from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-import msgspec
 import numpy as np
-import xxhash
 
-from hybrid.catalog.dataset import Dataset, FileReport, Impression, Judged, Ratings
-from hybrid.catalog.genres import genre_name
+from hybrid.catalog.clicks import read_clicks
+from hybrid.catalog.columns import CLICKS, JUDGMENTS, MOVIES, RATINGS, TAGS
+from hybrid.catalog.dataset import Dataset, FileReport, Judged, Ratings
+from hybrid.catalog.folders import Files, find_files
+from hybrid.catalog.judgments import read_judgments
 from hybrid.catalog.movie import Movie
-from hybrid.catalog.titles import unpack
+from hybrid.catalog.movies import join_columns, read_movies
+from hybrid.catalog.ratings import Rated, read_ratings
+from hybrid.catalog.source import Source, listed, only_source
+from hybrid.catalog.synonyms import read_synonyms
+from hybrid.catalog.tags import fold_tags
 
-_NAMES = {
-    "movieId": "id", "movie_id": "id", "overview": "plot", "summary": "plot", "director": "directors",
-    "screenwriters": "writers", "total_ratings": "votes", "release_date": "year",
-}  # fmt: skip
-
-
-def _rows(path: str | Path) -> list[dict[str, Any]]:
-    with (gzip.open if str(path).endswith(".gz") else open)(path, "rt", encoding="utf-8-sig") as file:
-        if ".jsonl" in str(path):
-            return [msgspec.json.decode(line) for line in file if line.strip()]
-        return list(csv.DictReader(file, delimiter="\t" if ".tsv" in str(path) else ","))
-
-
-def _list(cell: Any) -> tuple[str, ...]:
-    items = cell if isinstance(cell, list) else re.split(r"\||, | / ", cell or "")
-    return tuple(dict.fromkeys(item.strip() for item in items if item.strip()))
-
-
-def _movie(row: dict[str, Any]) -> Movie:
-    row = {_NAMES.get(name, name): cell for name, cell in row.items()}
-    movie = Movie(str(row.pop("id")), row.pop("title").strip(), plot=row.pop("plot", "") or "")
-    if "year" in row:
-        movie.year = int(str(row.pop("year") or 0)[:4]) or None
-    else:
-        movie.title, movie.aliases, movie.year = unpack(movie.title)
-    for name in ("directors", "actors", "writers", "characters", "tags"):
-        setattr(movie, name, _list(row.pop(name, "")))
-    movie.genres = tuple(genre_name(g) for g in _list(row.pop("genres", "")) if g != "(no genres listed)")
-    movie.votes = int(row.pop("votes", 0) or 0) or None
-    movie.rating = float(row.pop("rating", 0) or 0) or None
-    movie.extra = row
-    return movie
-
-
-def _positions(movies: Sequence[Movie]) -> dict[str, int]:
-    return {movie.id: position for position, movie in enumerate(movies)}
-
-
-def load_movies(path: str | Path, fields: Mapping[str, str] = {}) -> tuple[list[Movie], FileReport]:
-    movies = list({movie.id: movie for movie in map(_movie, _rows(path))}.values())
-    return movies, FileReport("catalogue", Path(path).name, len(movies))
-
-
-def load_ratings(path: str | Path, movies: Sequence[Movie]) -> tuple[Ratings, FileReport]:
-    positions = _positions(movies)
-    rows = [row for row in _rows(path) if row["movieId"] in positions]
-    user_ids, users = np.unique([row["userId"] for row in rows], return_inverse=True)
-    films = np.array([positions[row["movieId"]] for row in rows], np.int32)
-    stars = np.array([row["rating"] for row in rows], np.float32)
-    times = np.array([row["timestamp"] for row in rows], np.int64)
-    order = np.lexsort((times, users))
-    ratings = Ratings(
-        user_ids.tolist(), users[order].astype(np.int32), films[order], stars[order], times[order]
-    )
-    return ratings, FileReport("ratings", Path(path).name, len(rows))
-
-
-def load_judgments(path: str | Path, movies: Sequence[Movie]) -> tuple[list[Judged], FileReport]:
-    positions, rows = _positions(movies), _rows(path)
-    grades: dict[str, dict[int, float]] = defaultdict(dict)
-    for row in rows:
-        if row["doc_id"] in positions:
-            grades[row["query"]][positions[row["doc_id"]]] = float(row["grade"])
-    return [Judged(*item) for item in grades.items()], FileReport("judgments", Path(path).name, len(rows))
+_MOVIELENS = "movielens:"
 
 
 def load_dataset(
@@ -93,35 +31,88 @@ def load_dataset(
     synonyms: str | Path | None = None,
     fields: Mapping[str, str] = {},
 ) -> Dataset:
-    if (folder := Path(catalog)).is_dir():
-        catalog = folder / "movies.csv"
-        ratings = ratings or next(folder.glob("ratings.csv"), None)
-        tags = tags or next(folder.glob("tags.csv"), None)
-    movies, report = load_movies(catalog, fields)
-    prints = {movie.id: xxhash.xxh3_64_intdigest(msgspec.json.encode(movie)) for movie in movies}
-    if tags:
-        used: dict[str, Counter[str]] = defaultdict(Counter)
-        for row in _rows(tags):
-            used[row["movieId"]][row["tag"]] += 1
-        for movie in movies:
-            movie.tags += tuple(tag for tag, _ in used[movie.id].most_common(50))
-    if ratings:
-        given = load_ratings(ratings, movies)[0]
-        counts, sums = (np.bincount(given.films, weights, len(movies)) for weights in (None, given.stars))
-        for movie, count, total in zip(movies, counts.tolist(), sums.tolist(), strict=True):
-            if count:
-                movie.votes, movie.rating = movie.votes or count, movie.rating or round(total / count, 4)
-    movies.sort(key=lambda movie: (-(movie.votes or 0), movie.id))
-    dataset = Dataset(movies, np.array([prints[movie.id] for movie in movies], np.uint64), files=[report])
-    if ratings:
-        dataset.ratings = load_ratings(ratings, movies)[0]
-    if judgments:
-        dataset.judgments = load_judgments(judgments, movies)[0]
-    at = _positions(movies)
-    for row in _rows(clicks) if clicks else []:
-        shown, clicked = (
-            tuple(at.get(i, -1) for i in row["shown"]),
-            tuple(at[i] for i in row["clicked"] if i in at),
-        )
-        dataset.clicks.append(Impression(row["query"], shown, clicked, row.get("user")))
+    """`catalog` is a file, a folder, a zip or `movielens:NAME`. `fields` maps a field to its column."""
+    # A mistyped path should fail now, not after a large catalogue has been read.
+    rated, tagged, judged, clicked, related = map(_source, (ratings, tags, judgments, clicks, synonyms))
+    files = find_files(_catalog_path(catalog))
+    dataset = _read_catalog(files, fields)
+    if tagged := tagged or files.tags:
+        dataset.files.append(fold_tags(tagged, TAGS.choosing(fields), dataset.movies))
+    if rated := rated or files.ratings:
+        _fold_ratings(dataset, read_ratings(rated, RATINGS.choosing(fields), dataset.movies))
+    _put_best_known_first(dataset)
+    if judged:
+        dataset.judgments, report = read_judgments(judged, JUDGMENTS.choosing(fields), dataset.movies)
+        dataset.files.append(report)
+    if clicked:
+        dataset.clicks, report = read_clicks(clicked, CLICKS.choosing(fields), dataset.movies)
+        dataset.files.append(report)
+    if related:
+        dataset.synonyms, report = read_synonyms(related)
+        dataset.files.append(report)
     return dataset
+
+
+def load_movies(path: str | Path, fields: Mapping[str, str] = {}) -> tuple[list[Movie], FileReport]:
+    """The films of one file, in its order, with nothing folded in."""
+    catalog = read_movies(only_source(Path(path)), MOVIES.choosing(fields))
+    return catalog.movies, catalog.report
+
+
+def load_ratings(
+    path: str | Path, movies: Sequence[Movie], fields: Mapping[str, str] = {}
+) -> tuple[Ratings, FileReport]:
+    rated = read_ratings(only_source(Path(path)), RATINGS.choosing(fields), movies)
+    return rated.ratings, rated.report
+
+
+def load_judgments(
+    path: str | Path, movies: Sequence[Movie], fields: Mapping[str, str] = {}
+) -> tuple[list[Judged], FileReport]:
+    return read_judgments(only_source(Path(path)), JUDGMENTS.choosing(fields), movies)
+
+
+def _source(path: str | Path | None) -> Source | None:
+    return None if path is None else only_source(Path(path))
+
+
+def _catalog_path(catalog: str | Path) -> Path:
+    if not str(catalog).startswith(_MOVIELENS):
+        return Path(catalog)
+    from hybrid.catalog.download import download
+
+    return download(str(catalog).removeprefix(_MOVIELENS))
+
+
+def _read_catalog(files: Files, fields: Mapping[str, str]) -> Dataset:
+    movies, fingerprints, report = read_movies(files.movies, MOVIES.choosing(fields))
+    if files.unread:
+        report.warnings.append(f"not read, though beside it: {listed(files.unread)}")
+    joined = [join_columns(source, movies) for source in files.joined]
+    return Dataset(movies, np.array(fingerprints, np.uint64), files=[report, *joined])
+
+
+def _fold_ratings(dataset: Dataset, rated: Rated) -> None:
+    """For all films or for none: the catalogue's votes and ratings are not on the scale of these."""
+    movies = dataset.movies
+    if not any(movie.votes for movie in movies):
+        counts = np.bincount(rated.ratings.films, minlength=len(movies))
+        for movie, count in zip(movies, counts.tolist(), strict=True):
+            movie.votes = count or None
+    if not any(movie.rating for movie in movies):
+        for movie, mean in zip(movies, rated.means.round(6).tolist(), strict=True):
+            movie.rating = mean or None
+    dataset.ratings = rated.ratings
+    dataset.files.append(rated.report)
+
+
+def _put_best_known_first(dataset: Dataset) -> None:
+    movies = dataset.movies
+    order = sorted(
+        range(len(movies)), key=lambda position: (-(movies[position].votes or 0), movies[position].id)
+    )
+    dataset.movies = [movies[position] for position in order]
+    dataset.fingerprints = dataset.fingerprints[order]
+    if dataset.ratings:
+        positions = np.argsort(order).astype(np.int32)
+        dataset.ratings = replace(dataset.ratings, films=positions[dataset.ratings.films])

@@ -1,0 +1,1 @@
+"""How each file format is taken apart into batches of rows."""

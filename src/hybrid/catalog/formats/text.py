@@ -1,0 +1,53 @@
+"""Bytes as lines of text."""
+
+import io
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain
+from typing import IO
+
+import chardet
+
+from hybrid.catalog.limits import MAX_ROW_CHARACTERS
+from hybrid.catalog.notes import Notes
+
+# Each further candidate makes a short English or Chinese file likelier to be mistaken.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "gb18030", "big5hkscs", "cp1252", "cp1251", "cp932", "cp949")
+_BLOCK = 1 << 18
+
+
+class Text:
+    """A file's text, which can be read again and again. Bytes that are not text become lone surrogates."""
+
+    def __init__(self, file: IO[bytes], notes: Notes, encoding: str | None = None) -> None:
+        self._notes = notes
+        encoding = encoding or _encoding(file)
+        if not encoding.startswith("utf"):
+            notes.remarks.append(f"not UTF-8, so read as {encoding}")
+        self._file = io.TextIOWrapper(file, encoding, errors="surrogateescape")
+
+    def read(self, size: int = -1) -> str:
+        self._file.seek(0)
+        return self._file.read(size)
+
+    def lines(self) -> Iterator[str]:
+        return chain.from_iterable(self._blocks())
+
+    def _blocks(self) -> Iterator[list[str]]:
+        self._file.seek(0)
+        number = 0
+        while block := self._file.read(_BLOCK):
+            lines = io.StringIO(block + self._file.readline(MAX_ROW_CHARACTERS + 1)).readlines()
+            number += len(lines)
+            if len(lines[-1]) > MAX_ROW_CHARACTERS:
+                raise self._notes.error(
+                    f"a row has at most {MAX_ROW_CHARACTERS:,} characters: shorten it.", number
+                )
+            yield lines
+
+
+def _encoding(file: IO[bytes]) -> str:
+    # ASCII says nothing about the encoding, and the first accent may be far down.
+    sample = next((block for block in iter(partial(file.read, _BLOCK), b"") if not block.isascii()), b"")
+    found = chardet.detect(sample, max_bytes=_BLOCK, include_encodings=_ENCODINGS, compat_names=False)
+    return found["encoding"] or "utf-8"

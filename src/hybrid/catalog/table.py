@@ -1,0 +1,118 @@
+"""A file of any format as batches of rows, whose columns are matched to fields."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from typing import IO, Any
+
+from hybrid.catalog.columns import Schema
+from hybrid.catalog.dataset import FileReport
+from hybrid.catalog.formats import delimited, records
+from hybrid.catalog.formats.grid import Batch
+from hybrid.catalog.formats.text import Text
+from hybrid.catalog.limits import MAX_JSON_DOCUMENT_BYTES, MAX_ROW_CHARACTERS
+from hybrid.catalog.notes import Notes
+from hybrid.catalog.source import ZIP_MAGIC, Source, peek
+from hybrid.errors import InputError
+
+_PARQUET_MAGIC = b"PAR1"
+_XLS_MAGIC = b"\xd0\xcf\x11\xe0"
+_JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[\]{"\d])')
+# An object that ends on its own line, or a second one that starts the next.
+_JSON_LINES = re.compile(r"\s*\{[^\n]*\n(?:[ \t]*\n)*\{")
+
+
+class Table:
+    def __init__(self, source: Source, schema: Schema) -> None:
+        self.source = source
+        self.schema = schema
+        self.notes = Notes(source.name)
+        self.header: list[str] = []
+        self.fields: dict[str, str] = {}  # column -> field
+        self._ignored: set[str] = set()
+
+    def __iter__(self) -> Iterator[Batch]:
+        with self.source.open() as file:
+            try:
+                for batch in self._batches(file):
+                    if list(batch.columns) != self.header:
+                        self._match(list(batch.columns))
+                    if batch.lines:
+                        yield batch
+            except UnicodeError as error:
+                raise self.notes.error(
+                    f"is not text, or is cut short ({error}): save it as UTF-8."
+                ) from error
+
+    def column(self, field: str) -> str | None:
+        return next((column for column, name in self.fields.items() if name == field), None)
+
+    def cells(self, batch: Batch, field: str) -> Sequence[Any]:
+        column = self.column(field)
+        return [None] * len(batch.lines) if column is None else batch.columns[column]
+
+    def ignore(self, column: str) -> None:
+        """Takes back a guess, and lets the next likeliest column have the field."""
+        self._ignored.add(column)
+        del self.fields[column]
+        self._match(self.header)
+
+    def report(self, rows: int) -> FileReport:
+        """`rows` is how many were used."""
+        columns = {
+            field: ", ".join(column for column, name in self.fields.items() if name == field)
+            for field in self.schema.names
+            if self.column(field)
+        }
+        return FileReport(
+            self.schema.role, self.source.name, rows, columns, self.notes.remarks + self.notes.problems()
+        )
+
+    def nothing_read(self) -> InputError:
+        if problems := self.notes.problems():
+            return self.notes.error(
+                f"has no usable row: {'; '.join(problems[:2])}; check that it is the right file."
+            )
+        state = "has a header but no rows" if self.header else "is empty"
+        return self.notes.error(f"{state}: give a file with at least one row.")
+
+    def _batches(self, file: IO[bytes]) -> Iterator[Batch]:
+        """The format is told by the content, since names lie. The large libraries load only when needed."""
+        magic = peek(file, 4)
+        if magic == _PARQUET_MAGIC:
+            from hybrid.catalog.formats import parquet
+
+            return parquet.batches(file, self.source, self.notes)
+        if magic in (ZIP_MAGIC, _XLS_MAGIC):
+            from hybrid.catalog.formats import sheets
+
+            return sheets.batches(file, self.source, self.schema, self.notes)
+        text = Text(file, self.notes)
+        head = text.read(MAX_ROW_CHARACTERS + 100)
+        if not _JSON.match(head):
+            return delimited.batches(text, self.schema, self.notes)
+        if _JSON_LINES.match(head):
+            return records.from_lines(text, self.notes)
+        if file.seek(0, os.SEEK_END) > MAX_JSON_DOCUMENT_BYTES:
+            raise self.notes.error(
+                f"is over {MAX_JSON_DOCUMENT_BYTES // 10**6:,} MB of JSON: write one object a line."
+            )
+        return records.from_document(text, self.schema, self.notes)
+
+    def _match(self, header: list[str]) -> None:
+        # A key that first appears far down a JSON file takes no field from the keys before it.
+        taken = set(self.fields.values()) - set(self.schema.lists)
+        matched = self.schema.match([column for column in header if column not in self._ignored])
+        matched = {column: name for column, name in matched.items() if name not in taken}
+        self.header, self.fields = header, matched | self.fields
+        columns = ", ".join(column[:40] for column in header[:20]) + ", ..." * (len(header) > 20)
+        for field, column in self.schema.chosen.items():
+            if column and not self.column(field):
+                raise self.notes.error(
+                    f"has no column {column!r} for {self.schema.option(field)}: choose from {columns}."
+                )
+        for field in self.schema.required:
+            if not self.column(field):
+                raise self.notes.error(
+                    f"has no {field} column among {columns}: name it with {self.schema.option(field)}=COLUMN."
+                )
