@@ -120,6 +120,7 @@ def test_an_open_reader_sees_updates_at_once(store, publish, index_name, es):
     assert (found(reader, "zyzzyva"), found(reader, "warmth")) == (["new"], ["heat"])
     assert found(reader, "heat", "alien") == []
     assert reader.movies(["alien", "heat", "new"]) == {"heat": replaced.movie, "new": added.movie}
+    assert sorted(reader.all_movies(), key=lambda movie: movie.id) == [replaced.movie, added.movie]
     assert ids(reader.recall(Recall(Filter(), None, [VectorLeg("text", axis(2), 5)])).vectors[0]) == [
         "new",
         "heat",

@@ -94,6 +94,9 @@ class Reader(Protocol):
     def movies(self, ids: Sequence[str]) -> dict[str, Movie]:
         """The whole films; unknown ids are left out."""
 
+    def all_movies(self) -> list[Movie]:
+        """Every film, in no particular order. It reads the whole index."""
+
     def profile(self, user: str) -> bytes | None:
         """What was learned about one user."""
 

@@ -51,6 +51,9 @@ class ElasticReader:
     def movies(self, ids: Sequence[str]) -> dict[str, Movie]:
         return {movie.id: movie for movie in map(movie_of, self._get(self._films, ids))}
 
+    def all_movies(self) -> list[Movie]:
+        return [movie_of(film) for film in self._scan(self._films)]
+
     def profile(self, user: str) -> bytes | None:
         return self.blob("profile", user)
 
@@ -92,13 +95,13 @@ class ElasticReader:
                         found.append(document["_source"])
         return found
 
-    def _scan(self, index: str, term: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    def _scan(self, index: str, term: dict[str, Any] | None = None) -> Iterator[dict[str, Any]]:
         """The client's own `scan` overlooks a time-out, and a failed shard when the others find nothing."""
-        after = None
+        query, after = {"term": term} if term else None, None
         with self._reading():
             while True:
                 page = self._cluster.writer.search(
-                    index=index, query={"term": term}, sort="id", search_after=after, size=_BATCH
+                    index=index, query=query, sort="id", search_after=after, size=_BATCH
                 ).body
                 hits = page.pop("hits")["hits"]
                 if fault := self._fault([msgspec.convert(page, Answer)], 1):

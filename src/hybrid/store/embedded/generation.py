@@ -123,6 +123,11 @@ class GenerationReader:
         found = self._build.movies(ids, overlay.current)
         return found | overlay.segment.movies(ids) if overlay.segment else found
 
+    def all_movies(self) -> list[Movie]:
+        overlay = self._overlay()
+        found = self._build.all_movies(overlay.current)
+        return found + overlay.segment.all_movies() if overlay.segment else found
+
     def profile(self, user: str) -> bytes | None:
         position = int(self._profiles.users.find([user])[0])
         return self._profiles.profiles[position] if position >= 0 else None

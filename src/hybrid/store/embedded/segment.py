@@ -49,6 +49,10 @@ class Segment:
             if row >= 0 and (current is None or current[row])
         }
 
+    def all_movies(self, current: Bools | None = None) -> list[Movie]:
+        rows = range(len(self.sources)) if current is None else current.nonzero()[0].tolist()
+        return [msgspec.json.decode(self.sources[row], type=Movie) for row in rows]
+
     def profile(self, user: str) -> bytes | None:
         return None
 
