@@ -24,6 +24,7 @@ from hybrid.learn.taste.spaces import film_vectors
 from hybrid.learn.vectors.stages import Kind, Stages
 from hybrid.model.arrays import Floats, Lookup
 from hybrid.model.model import Model
+from hybrid.model.queries import trained_queries
 from hybrid.model.scorer import Scorer
 from hybrid.search.features import PRIOR
 from hybrid.search.searcher import Searcher
@@ -77,6 +78,7 @@ def _train(dataset: Dataset, kind: Kind, seed: int, progress: Callable[[str], No
         norms=norms,
         space=space,
         ranker=Scorer.of(PRIOR.tolist()),
+        trained_queries=trained_queries(dataset),
     )
     model.synonyms = analyse_synonyms(dataset.synonyms, model.analyzer)
 

@@ -44,6 +44,7 @@ class Model:
     memory: Memory | None = None
     taste: Taste = field(default_factory=Taste.blank)
     similar: Similar | None = None
+    trained_queries: Lookup = field(default_factory=lambda: Lookup.of([]))  # of the judgments and clicks
 
     @cached_property
     def analyzer(self) -> Analyzer:

@@ -85,18 +85,22 @@ class Stages:
         rehearsed = self._pairs[0][: sum(map(len, parts))]
         self._tuner.train(Pairs.mixed([*parts, rehearsed], self._random), _BEHAVIOUR_RATE)
 
-    def vectors(self) -> tuple[Space, Floats]:
-        """The term vectors, and the vector of every film in the corpus."""
+    def vectors(self, kind: Kind | None = None) -> tuple[Space, Floats]:
+        """The term vectors, and the vector of every film in the corpus.
+
+        `kind` asks for another kind than its own. Both must be tuned, or both not.
+        """
+        kind = kind or self._kind
         if not len(self.terms):
             terms, films = np.zeros((0, DIMENSIONS), np.float32), None
         elif self.is_tuned:
             terms, films = self._tuner.terms, self._tuner.films
-        elif self._kind == "word2vec":
+        elif kind == "word2vec":
             terms, films = self._words * self._idf[:, None], None
         else:
             terms, films = self._documents[0] * self._idf[:, None], self._documents[1]
         blend = Blend(words=0, genres=0, film=1)
-        if films is not None and self._kind.startswith("fused"):
+        if films is not None and kind.startswith("fused"):
             blend = choose_blend(self.bags, terms, films, self._pairs[1])
 
         vectors = np.empty((len(self._corpus.movies), DIMENSIONS), np.float32)
