@@ -11,8 +11,14 @@ import hybrid
 STORES = [pytest.param("embedded"), pytest.param("elastic", marks=pytest.mark.elasticsearch)]
 
 
+def pytest_addoption(parser):
+    parser.addoption("--containers", action="store_true", help="run only the tests that need a Docker engine")
+
+
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
+    wanted = config.getoption("containers")
+    items[:] = [item for item in items if bool(item.get_closest_marker("containers")) == wanted]
     for item in items:
         if "es_url" in item.fixturenames:
             item.add_marker("elasticsearch")

@@ -15,14 +15,18 @@ FAILURE, WRONG_CALL, INTERRUPTED = 1, 2, 130
 
 # name -> (module, function). Only the command that runs is imported, so that a query starts quickly.
 COMMANDS = {
+    "demo": ("demo", "demo"),
     "index": ("index", "index"),
     "query": ("query", "query"),
     "similar": ("query", "similar"),
+    "eval": ("evaluate", "evaluate"),
     "upsert": ("manage", "upsert"),
     "delete": ("manage", "delete"),
     "rollback": ("manage", "rollback"),
     "info": ("manage", "info"),
     "serve": ("serve", "serve"),
+    "kibana": ("inspection", "kibana"),
+    "export-vectors": ("inspection", "export_vectors"),
 }
 
 

@@ -19,7 +19,7 @@ def upsert(
     name: IndexName = DEFAULT_INDEX,
     es: EsUrl = None,
 ) -> None:
-    """Add films, or replace those with the same ids, without training."""
+    """Add or replace films, without training."""
     from hybrid.catalog.load import load_movies
     from hybrid.indexing import updates
 
@@ -55,7 +55,7 @@ def rollback(name: IndexName = DEFAULT_INDEX, es: EsUrl = None) -> None:
 
 
 def info(as_json: AsJson = False, name: IndexName = DEFAULT_INDEX, es: EsUrl = None) -> None:
-    """Show what is live, what it was built from, and its format version."""
+    """Show what is live and what it was built from."""
     from hybrid.indexing.info import describe
 
     found = describe(open_store(name, es))

@@ -27,8 +27,8 @@ def pairs(values: Iterable[str] | None, option: str) -> dict[str, str]:
     """Read a repeated NAME=VALUE option."""
     found: dict[str, str] = {}
     for text in values or ():
-        name, _, value = (part.strip() for part in text.partition("="))
-        if not name or not value:
+        name, equals, value = (part.strip() for part in text.partition("="))
+        if not name or not equals:
             raise typer.BadParameter(f"{text!r} needs a name, then '=', then a value.", param_hint=option)
         if found.setdefault(name, value) != value:
             raise typer.BadParameter(f"{name!r} is given twice; it takes one value.", param_hint=option)

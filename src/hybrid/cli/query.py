@@ -1,6 +1,6 @@
 """`hybrid query` and `hybrid similar`."""
 
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -8,7 +8,10 @@ import hybrid
 from hybrid.cli.options import DEFAULT_INDEX, AsJson, EsUrl, IndexName
 from hybrid.cli.results import show_response
 from hybrid.cli.search_options import with_search_options
-from hybrid.cli.terminal import show_json
+from hybrid.cli.terminal import say, show, show_json
+
+if TYPE_CHECKING:
+    from hybrid.search.messages import Response
 
 
 @with_search_options
@@ -43,11 +46,10 @@ def query(
         raise typer.Exit(0 if answer_batch(hybrid.open(name, es=es), batch, fields) else 1)
     if not words:
         raise typer.BadParameter('say what to look for, or "" to browse.', param_hint="TEXT")
-    response = hybrid.open(name, es=es).search(" ".join(words), **fields)
-    if as_json:
-        show_json(response)
+    if show_request:
+        _show_request(name, es, {"query": " ".join(words), **fields})
     else:
-        show_response(response, fields.get("offset", 0))
+        _show(hybrid.open(name, es=es).search(" ".join(words), **fields), fields, as_json)
 
 
 @with_search_options
@@ -60,8 +62,22 @@ def similar(
     es: EsUrl = None,
 ) -> None:
     """Find films like a given one."""
-    response = hybrid.open(name, es=es).similar(" ".join(words), **fields)
+    _show(hybrid.open(name, es=es).similar(" ".join(words), **fields), fields, as_json)
+
+
+def _show(response: "Response", fields: dict[str, Any], as_json: bool) -> None:
     if as_json:
         show_json(response)
     else:
         show_response(response, fields.get("offset", 0))
+
+
+def _show_request(name: str, es: str | None, fields: dict[str, Any]) -> None:
+    from hybrid.search.messages import parse_request
+    from hybrid.store.elastic.requests import dev_tools
+
+    index = hybrid.open(name, es=es)
+    _, recall = index.recall_request(parse_request(fields))
+    if not es:
+        say("This index is embedded. On Elasticsearch, built from the same files, the request would be:")
+    show(*dev_tools(name, recall).rstrip("\n").split("\n"))

@@ -17,6 +17,8 @@ def show_response(response: "Response", offset: int = 0) -> None:
     """The hits on stdout, and what is said about them on stderr."""
     if film := response.similar_to:
         say(f"Films like {film.title}{f' ({film.year})' if film.year else ''}, id {film.id}.")
+    if film := response.similar_to:
+        say(f"Films like {film.title} ({f'{film.year}, ' if film.year else ''}id {film.id}).")
     if response.corrected:
         say(f'Showing results for "{response.corrected}".')
     show(*hit_lines(response.hits, offset))
@@ -39,7 +41,7 @@ def hit_lines(hits: "list[Hit]", offset: int = 0) -> Iterator[str]:
     for hit, line in zip(hits, lines, strict=True):
         yield line
         yield from (_INDENT + detail for detail in _details(hit))
-        yield from (f"{_INDENT}{part.value:+8.3f}  {part.name}" for part in hit.explanation or ())
+        yield from (f"{_INDENT}{part.value:+z8.3f}  {part.name}" for part in hit.explanation or ())
 
 
 def _row(rank: int, hit: "Hit") -> tuple[str, ...]:
