@@ -59,6 +59,10 @@ def _find(spelling: str) -> tuple[str, str] | None:
     return _NAMES.get(squeezed) or _NAMES.get(_SUFFIX.sub("", squeezed))
 
 
+def is_genre(spelling: str) -> bool:
+    return _find(spelling) is not None
+
+
 @lru_cache(maxsize=4096)
 def genre_name(spelling: str) -> str:
     """The spelling to show, in the language it was given in."""
