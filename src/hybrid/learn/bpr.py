@@ -39,6 +39,7 @@ def fit(
     l2: float = 10.0,
     epochs: int = 12,
     rate: float = 0.01,
+    negatives: int = _WORSE,
     seed: int = 0,
 ) -> Scorer:
     """Start from the linear scorer `prior`, which L2 pulls towards as hard as `l2` queries pull away.
@@ -49,7 +50,7 @@ def fit(
     if not useful:
         return prior
     random = np.random.default_rng(seed)
-    data = pad(useful, prior)
+    data = pad(useful, prior, negatives)
     # Train on standardised features, so that one rate and one L2 suit them all.
     real = data.features[:2000][data.trust[:2000] > 0]
     mean, spread = real.mean(axis=0), np.maximum(real.std(axis=0), 0.1)
@@ -77,9 +78,9 @@ def fit(
     return Scorer(linear / spread, hidden / spread[:, None], bias - (mean / spread) @ hidden, output)
 
 
-def pad(examples: Sequence[Example], prior: Scorer) -> Batch:
+def pad(examples: Sequence[Example], prior: Scorer, negatives: int = _WORSE) -> Batch:
     """Keep each pool's best films and its hardest negatives."""
-    shape = len(examples), _BETTER + _WORSE
+    shape = len(examples), _BETTER + negatives
     data = Batch(
         np.zeros((*shape, len(prior.linear)), np.float32), *(np.zeros(shape, np.float32) for _ in range(3))
     )
@@ -88,7 +89,7 @@ def pad(examples: Sequence[Example], prior: Scorer) -> Batch:
         order = np.lexsort((-scores, -grades))
         rest = order[_BETTER:]
         rest = rest[grades[rest] < grades[order[0]]]
-        kept = np.concatenate([order[:_BETTER], rest[np.argsort(-scores[rest], kind="stable")[:_WORSE]]])
+        kept = np.concatenate([order[:_BETTER], rest[np.argsort(-scores[rest], kind="stable")[:negatives]]])
         data.features[row, : len(kept)] = features[kept]
         data.grades[row, : len(kept)] = grades[kept]
         data.offsets[row, : len(kept)] = 0 if offsets is None else offsets[kept]
