@@ -43,7 +43,7 @@ def build(
 ) -> Summary:
     """Learn from the dataset and publish it. If this fails or is killed, the old generation still serves."""
     started = time.monotonic()
-    progress("Waiting for any other build of this index")
+    progress("Taking the build lock")
     with store.lock("build"):
         _remove_unpublished(store)
         trained = train(dataset, vectors=vectors, seed=seed, progress=progress)

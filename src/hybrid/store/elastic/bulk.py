@@ -68,7 +68,6 @@ def _send(cluster: Cluster, actions: Iterable[Action], *, refresh: bool = False)
         raise_on_error=False,  # or a document's 429 is not retried
         max_retries=_RETRIES,
         initial_backoff=_FIRST_PAUSE,
-        retry_on_status=(429, 503),
         yield_ok=False,
         refresh=refresh,
     )

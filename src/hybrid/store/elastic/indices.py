@@ -5,7 +5,7 @@ from typing import Any
 
 from elasticsearch import BadRequestError, NotFoundError
 
-from hybrid.errors import StoreError
+from hybrid.errors import StoreError, UnavailableError
 from hybrid.model.bundle import FORMAT_VERSION
 from hybrid.store.elastic.cluster import Cluster
 from hybrid.store.elastic.names import Names, inlet
@@ -14,6 +14,7 @@ Stamp = dict[
     str, Any
 ]  # alias, index and format; a generation's add generation, and its films' about and model
 
+_ALLOCATION_TIME = "30s"
 _MERGE_SECONDS = 6 * 3600
 
 
@@ -48,21 +49,29 @@ class Indices:
         meta = self.names.stamp(index, format=FORMAT_VERSION, **facts)
         with self.cluster.translating():
             try:
-                self.cluster.writer.indices.create(
+                made = self.cluster.writer.indices.create(
                     index=index,
                     settings=definition["settings"],
                     mappings=definition["mappings"] | {"_meta": meta},
                     aliases={inlet(index): {}},
+                    timeout=_ALLOCATION_TIME,
                 )
             except BadRequestError:
                 if not self.behind(index):
                     raise
+                return
+        if not made["shards_acknowledged"]:
+            raise UnavailableError(
+                f"Elasticsearch at {self.cluster.address} found no node for the new index {index}: "
+                "check the cluster's free disk space and health."
+            )
 
     def finish(self, index: str, documents: int) -> None:
         """Make a filled index as quick to search as it can be, and see that nothing is missing from it."""
         patient = self.cluster.client.options(request_timeout=_MERGE_SECONDS)
         with self.cluster.translating():
-            patient.indices.refresh(index=index)
+            # Once flushed, the server's spare copy of the search fields can be dropped in the merge.
+            patient.indices.flush(index=index)
             patient.indices.forcemerge(index=index, max_num_segments=1)
             patient.indices.refresh(index=index)
             found = patient.count(index=index)["count"]
