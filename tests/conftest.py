@@ -7,6 +7,7 @@ import pytest
 from support import ROOT, command, servers, unavailable
 
 import hybrid
+from hybrid import sample
 
 STORES = [pytest.param("embedded"), pytest.param("elastic", marks=pytest.mark.elasticsearch)]
 
@@ -74,25 +75,30 @@ def run_hybrid():
     return command.run
 
 
-@pytest.fixture(scope="session")
-def sample_name(es, run_hybrid):
-    """The name of an index of the demo's sample, on each store. Tests must not change it."""
-    from hybrid import sample
-
+def _index_sample(es):
     name = servers.unique_name()
-    built = run_hybrid(
-        "index",
-        sample.FILMS,
-        "--ratings",
-        sample.RATINGS,
-        "--judgments",
-        sample.JUDGMENTS,
-        *command.on(name, es),
-    )
+    files = [sample.FILMS, "--ratings", sample.RATINGS, "--judgments", sample.JUDGMENTS]
+    built = command.run("index", *files, *command.on(name, es))
     assert built.code == 0, built.stderr
+    return name
+
+
+@pytest.fixture(scope="session")
+def embedded_sample():
+    return _index_sample(None)
+
+
+@pytest.fixture(scope="session")
+def elastic_sample(es_url):
+    name = _index_sample(es_url)
     yield name
-    if es:
-        servers.delete_indices(es, name)
+    servers.delete_indices(es_url, name)
+
+
+@pytest.fixture(scope="session")
+def sample_name(request, es):
+    """The name of an index of the demo's sample, built once on each store. Tests must not change it."""
+    return request.getfixturevalue("elastic_sample" if es else "embedded_sample")
 
 
 @pytest.fixture(scope="session")

@@ -35,6 +35,7 @@ def main(args: Sequence[str] | None = None) -> None:
     args = sys.argv[1:] if args is None else args
     try:
         try:
+            _check_text(args)
             _app(args[0] if args else "")(args, prog_name="hybrid")
         finally:
             sys.stdout.flush()  # a full disk shows only now
@@ -49,6 +50,13 @@ def main(args: Sequence[str] | None = None) -> None:
     except OSError as error:
         _report(error)
         sys.exit(FAILURE)
+
+
+def _check_text(args: Sequence[str]) -> None:
+    try:
+        " ".join(args).encode()
+    except UnicodeEncodeError:
+        raise RequestError("An argument is not UTF-8: set the terminal to it, or rename the file.") from None
 
 
 def _app(wanted: str) -> typer.Typer:

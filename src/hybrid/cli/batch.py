@@ -39,7 +39,7 @@ def _lines(file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
         rest = line
         while len(rest) > MAX_LINE_BYTES and not rest.endswith(b"\n"):
             rest = file.readline(MAX_LINE_BYTES + 1)
-        if line.removeprefix(codecs.BOM_UTF8).strip():
+        if len(line) > MAX_LINE_BYTES or line.removeprefix(codecs.BOM_UTF8).strip():
             yield number, line
 
 
