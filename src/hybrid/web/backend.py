@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from typing import TypeVar
@@ -33,7 +34,8 @@ class Backend:
         self._remote = remote
         self._silent = False
         self._waiting: set[CancelScope] = set()
-        self._threads = CapacityLimiter(THREADS)
+        self._threads, self._own_thread = CapacityLimiter(THREADS), CapacityLimiter(1)
+        self._answered_at = 0.0
         self._fault: str | None = None
         self._checked = asyncio.Event()
 
@@ -44,11 +46,13 @@ class Backend:
             with CancelScope() as scope:
                 self._waiting.add(scope)
                 try:
-                    return await to_thread.run_sync(
+                    answer = await to_thread.run_sync(
                         work, *args, abandon_on_cancel=True, limiter=self._threads
                     )
                 finally:
                     self._waiting.discard(scope)
+                self._answered_at = time.monotonic()
+                return answer
         raise UnavailableError(SILENT)
 
     @asynccontextmanager
@@ -71,9 +75,11 @@ class Backend:
             await asyncio.sleep(CHECK_EVERY)
 
     async def _check(self) -> None:
-        alarm = asyncio.get_running_loop().call_later(PATIENCE, self._give_up)
+        alarm = asyncio.create_task(self._give_up_on_silence())
         try:
-            live = await to_thread.run_sync(self.index.store.live, abandon_on_cancel=True)
+            live = await to_thread.run_sync(
+                self.index.store.live, abandon_on_cancel=True, limiter=self._own_thread
+            )
         except Exception as error:
             self._silent &= isinstance(error, UnavailableError)
             self._note(None, str(error))
@@ -83,12 +89,15 @@ class Backend:
         finally:
             alarm.cancel()
 
-    def _give_up(self) -> None:
-        if self._remote:
-            self._silent = True
-            self._note(None, SILENT)
-            for scope in self._waiting:
-                scope.cancel()
+    async def _give_up_on_silence(self) -> None:
+        """While calls are answered, the check has only met one slow node, and the cluster is up."""
+        await asyncio.sleep(PATIENCE)
+        while not self._remote or time.monotonic() < self._answered_at + PATIENCE:
+            await asyncio.sleep(CHECK_EVERY)
+        self._silent = True
+        self._note(None, SILENT)
+        for scope in self._waiting:
+            scope.cancel()
 
     def _note(self, generation: str | None, fault: str | None) -> None:
         if fault and not self._fault:

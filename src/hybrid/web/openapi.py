@@ -6,17 +6,17 @@ from typing import Any
 import msgspec
 
 from hybrid.web.routes import OPERATIONS, Operation
-from hybrid.web.wire import MAX_BODY_BYTES, MAX_QUERY_STRING_BYTES, Failure
+from hybrid.web.wire import MAX_BODY_BYTES, Failure
 
 Schema = dict[str, Any]
 
+PLAIN_TEXT = {"text/plain": {"schema": {"type": "string"}}}
 FAILURES = {
     400: "The request is malformed or past a limit.",
     401: "The server has an API key, and it was not sent.",
     403: "The request comes from a page of another site, or under another host's name.",
     404: "No film has this id.",
     413: f"The body is larger than {MAX_BODY_BYTES:,} bytes.",
-    414: f"The query string is longer than {MAX_QUERY_STRING_BYTES:,} bytes.",
     503: "The index or the click log cannot be reached now. Try again.",
 }
 
@@ -90,10 +90,13 @@ def _operation(operation: Operation) -> Schema:
         failures += [400, 413]
     elif operation.takes:
         described["parameters"] += _parameters(operation.takes, operation.example or {})
-        failures += [400, 414]
+        failures += [400]
     described["responses"] = _success(operation.gives) | {
         str(status): {"description": FAILURES[status], **_json(Failure)} for status in sorted(failures)
     }
+    if operation.takes and operation.method == "GET":
+        # A URL of 64 KiB or more is refused by the HTTP parser, before it reaches us.
+        described["responses"]["400"]["content"] |= PLAIN_TEXT
     return described
 
 
@@ -116,9 +119,7 @@ def _success(shape: type | None) -> Schema:
     if shape is None:
         return {"204": {"description": "Written to disk."}}
     if shape is str:
-        return {
-            "200": {"description": "Plain text.", "content": {"text/plain": {"schema": {"type": "string"}}}}
-        }
+        return {"200": {"description": "Plain text.", "content": PLAIN_TEXT}}
     return {"200": {"description": "The answer.", **_json(shape)}}
 
 

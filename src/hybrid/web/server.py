@@ -18,6 +18,7 @@ from uvicorn.supervisors import Multiprocess
 import hybrid
 from hybrid.errors import HybridError
 from hybrid.web.events import EventLog
+from hybrid.web.protocol import BoundedProtocol
 from hybrid.web.settings import Settings
 
 
@@ -33,6 +34,7 @@ def serve(settings: Settings, announce: Callable[[str], None]) -> None:
         partial(_start_worker, settings),
         factory=True,
         workers=settings.workers,
+        http=BoundedProtocol,
         lifespan="on",
         ws="none",
         log_level="warning",

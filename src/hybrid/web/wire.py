@@ -14,7 +14,6 @@ from starlette.responses import Response
 from hybrid.errors import HybridError, NotFoundError, RequestError
 
 MAX_BODY_BYTES = 1 << 20
-MAX_QUERY_STRING_BYTES = 32 << 10
 
 S = TypeVar("S", bound=Struct)
 
@@ -62,21 +61,34 @@ async def read_body(request: Request, shape: type[S]) -> S:
     if too_large:
         raise HTTPException(413, f"The body is larger than {MAX_BODY_BYTES:,} bytes.")
     try:
-        return msgspec.json.decode(body, type=shape)
+        return msgspec.convert(_decoder.decode(body), shape)
     except (msgspec.DecodeError, UnicodeError) as error:
         raise RequestError(f"Bad request: {error}.") from error
+    except RecursionError:
+        raise RequestError("Bad request: the JSON is nested too deeply.") from None
+
+
+def _number(text: str) -> float:
+    """To JSON Schema, and to clients with one type of number, 1990.0 is an integer."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
+
+
+_decoder = msgspec.json.Decoder(float_hook=_number)
 
 
 def read_query(request: Request, shape: type[S]) -> S:
     """A list is a repeated parameter, and a mapping is written `where[country]=France`."""
-    text: bytes = request.scope["query_string"]
-    if len(text) > MAX_QUERY_STRING_BYTES:
-        raise HTTPException(414, f"The query string is longer than {MAX_QUERY_STRING_BYTES:,} bytes.")
     try:
-        pairs = parse_qsl(text.decode(), keep_blank_values=True, errors="strict")
-        return msgspec.convert(_gather(pairs, _containers(shape)), shape, strict=False)
+        pairs = parse_qsl(request.scope["query_string"].decode(), keep_blank_values=True, errors="strict")
+        fields = _gather(pairs, _containers(shape))
+        given = msgspec.convert(fields, shape, strict=False)
     except (msgspec.ValidationError, UnicodeError) as error:
         raise RequestError(f"Bad request: {error}.") from error
+    for name in fields:
+        if getattr(given, name, "") is None:
+            raise RequestError(f"Bad request: leave `{name}` out, since a URL has no null.")
+    return given
 
 
 def _gather(pairs: list[tuple[str, str]], containers: Mapping[str, type]) -> dict[str, Any]:

@@ -22,7 +22,7 @@ function describe(path, { summary, parameters, requestBody, responses }) {
   const body = requestBody?.content["application/json"];
   const fields = body ? fieldsOf(components.schemas[nameOf(body.schema)]) : parameters;
   const answers = Object.entries(responses).map(([status, { description, content = {} }]) =>
-    [h("code", {}, status), Object.values(content).map(({ schema }) => typeOf(schema)), description]);
+    [h("code", {}, status), typeOf({ anyOf: Object.values(content).map(({ schema }) => schema) }), description]);
   return [
     h("p", {}, `${summary}.`),
     fields.length ? fieldTable(fields) : null,
