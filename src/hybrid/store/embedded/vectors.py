@@ -16,7 +16,7 @@ from hybrid.model.arrays import Bools, Floats, Longs
 from hybrid.store.embedded.ranking import NOTHING, Ranking, best, cutoff
 
 QUANTISE_FROM = 16_000  # below this an exact scan is quick enough to save a new process the import of faiss
-_SPARE = 120  # extra places on the shortlist, since the codes only estimate a score
+_SHORTLIST = 120  # at least, and twice what is asked for, since the codes only estimate a score
 _TRAINING_ROWS = 4096
 _BLOCK = 400_000  # numbers in one product; past about this BLAS wakes its threads, which slows the tail
 
@@ -50,7 +50,7 @@ class VectorIndex:
         if eligible is not None and np.count_nonzero(eligible) <= self._few:
             return eligible.nonzero()[0]
         if self.codes is not None:
-            return self._scan_codes(vector, size + _SPARE, allowed)
+            return self._scan_codes(vector, max(2 * size, _SHORTLIST), allowed)
         return self._scan(vector, size, eligible)
 
     @cached_property
@@ -96,8 +96,9 @@ def _quantise(vectors: Floats, rows: Longs) -> NDArray[np.uint8]:
     import faiss
 
     width = vectors.shape[1]
-    parts = width if width % 2 else width // 2
-    index = faiss.index_factory(width, f"IDMap,PQ{parts}x4fs", faiss.METRIC_INNER_PRODUCT)
+    padding = f"Pad{width + 1}," if width % 2 else ""
+    recipe = f"IDMap,{padding}PQ{(width + 1) // 2}x4fs"  # four bits for each pair of dimensions
+    index = faiss.index_factory(width, recipe, faiss.METRIC_INNER_PRODUCT)
     # Long vectors win inner products, so the codes should fit them best.
     energy = np.vecdot(vectors, vectors)[rows].astype(np.float64)
     index.train(vectors[np.random.default_rng(0).choice(rows, _TRAINING_ROWS, p=energy / energy.sum())])
