@@ -1,0 +1,1 @@
+"""The modules of scripts/benchmark. docs/performance.md describes the method."""

@@ -1,0 +1,118 @@
+"""What the sections share: the data, the queries, and indexes that are built when first needed."""
+
+import csv
+import gzip
+import json
+import os
+import random
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from elasticsearch import Elasticsearch
+
+import hybrid
+from bench.measure import HYBRID, Contender, Cost, run
+from hybrid.api import Index
+from hybrid.store.connect import open_store
+
+CATALOGUES = {
+    "msrd": "msrd/movies.jsonl.gz",
+    "ml-latest": "ml-latest",
+    "ml-latest-small": "ml-latest-small",
+    "douban": "douban/movies.csv",
+}
+
+
+def say(text: object) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+def searching(index: Index, queries: list[str], **fields: object) -> Contender:
+    """The whole default pipeline, from text to ranked titles."""
+    return Contender(lambda query: [hit.title for hit in index.search(query, **fields).hits], queries)
+
+
+@dataclass
+class Workspace:
+    shared: Path
+    folder: Path
+    es: str | None
+    timed: int  # queries timed for each figure
+    scale: float  # of the generated data; below 1 only to try the benchmark itself
+    reuse: bool
+    cleanup: ExitStack
+    _costs: dict[tuple[str, str | None], Cost] = field(default_factory=dict)
+    _run: str = field(default_factory=lambda: f"benchmark-{os.urandom(4).hex()}")
+
+    @property
+    def stores(self) -> dict[str, str | None]:
+        return {"embedded": None} | ({"Elasticsearch": self.es} if self.es else {})
+
+    @property
+    def judgments(self) -> Path:
+        return self.shared / "data/msrd/judgments.tsv.gz"
+
+    def catalogue(self, name: str) -> Path:
+        return self.shared / "data" / CATALOGUES[name]
+
+    @cached_property
+    def all_queries(self) -> list[str]:
+        """MSRD's real queries, distinct and shuffled."""
+        with gzip.open(self.judgments, "rt", encoding="utf-8") as file:
+            rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
+            return _shuffled({row["query"] for row in rows})
+
+    def queries(self, es: str | None = None) -> list[str]:
+        """Those to warm up with, then those to time. A JVM takes longer to warm."""
+        return self.all_queries[-self.timed * (4 if es else 2) :]
+
+    def chinese_queries(self) -> list[str]:
+        with gzip.open(self.shared / "relevance/titles-zh/cases.jsonl.gz", "rt", encoding="utf-8") as file:
+            queries = {json.loads(line)["request"]["query"] for line in file}
+        return _shuffled({query for query in queries if not query.isascii()})
+
+    def cached(self, name: str, make: Callable[[Path], None]) -> Path:
+        """A file that is made once and kept between runs."""
+        path = self.folder / name
+        if not path.exists():
+            say(f"Making {name}")
+            draft = path.with_name(f"draft-{name}")
+            make(draft)
+            draft.replace(path)
+        return path
+
+    def name(self, label: str, es: str | None) -> str:
+        """On a server, names are this run's own."""
+        return f"{self._run}-{label}" if es else label
+
+    def options(self, label: str, es: str | None) -> list[str]:
+        return ["--index", self.name(label, es), *(["--es", es] if es else [])]
+
+    def build(self, label: str, *arguments: object, es: str | None = None) -> Cost:
+        """Run `hybrid index`, once in a run. With no arguments, `label` is one of the real catalogues."""
+        if (label, es) not in self._costs:
+            say(f"Indexing {label}" + (" on Elasticsearch" if es else ""))
+            if es:
+                self.cleanup.callback(self._remove_indices, self.name(label, es))
+            arguments = arguments or (self.catalogue(label),)
+            self._costs[label, es] = run(HYBRID, "index", *arguments, *self.options(label, es))
+        return self._costs[label, es]
+
+    def index(self, label: str, es: str | None = None) -> Index:
+        name = self.name(label, es)
+        if es or not (self.reuse and open_store(name, es).generations()):
+            self.build(label, es=es)
+        return hybrid.open(name, es=es)
+
+    def _remove_indices(self, name: str) -> None:
+        with Elasticsearch(self.es, request_timeout=120) as client:
+            for index in client.indices.get_settings(index=f"{name}.*", expand_wildcards="all").body:
+                client.indices.delete(index=index)
+
+
+def _shuffled(queries: set[str]) -> list[str]:
+    return random.Random(0).sample(sorted(queries), len(queries))
