@@ -37,7 +37,8 @@ function fieldsOf({ properties, required }) {
 }
 
 function fieldTable(fields) {
-  return table(["Field", "Type", "Meaning"], fields.map(({ name, schema, required, description }) => [
+  const requiredFirst = fields.toSorted((a, b) => b.required - a.required);
+  return table(["Field", "Type", "Meaning"], requiredFirst.map(({ name, schema, required, description }) => [
     [h("code", {}, name), required ? h("small", {}, " required") : null],
     [typeOf(schema), h("small", {}, limitsOf(schema))],
     description,

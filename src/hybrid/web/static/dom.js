@@ -64,10 +64,3 @@ export function languageOf(text) {
   if (/[\p{Script=Hiragana}\p{Script=Katakana}]/u.test(text)) return "ja";
   return /\p{Script=Han}/u.test(text) ? "zh" : null;
 }
-
-/** A number that is always the same for a text, to choose colours and shapes by. */
-export function hash(text) {
-  let value = 2166136261;
-  for (const point of text) value = Math.imul(value ^ point.codePointAt(0), 16777619);
-  return (value ^ (value >>> 15)) >>> 0;
-}

@@ -1,6 +1,6 @@
 // A film's poster, facts and buttons, and the card that they make in the list of results.
 
-import { h, hash, icon, languageOf, marked } from "./dom.js";
+import { h, icon, languageOf, marked } from "./dom.js";
 import { clicked } from "./events.js";
 import { isIn, toggleTaste } from "./state.js";
 import { count, say } from "./words.js";
@@ -20,6 +20,12 @@ export function poster({ id, title, year }) {
     "--glow": 25 + ((seed >>> 13) % 70),
     "--x": `${25 + ((seed >>> 19) % 50)}%`,
   });
+}
+
+function hash(text) {
+  let value = 2166136261;
+  for (const point of text) value = Math.imul(value ^ point.codePointAt(0), 16777619);
+  return (value ^ (value >>> 15)) >>> 0;
 }
 
 export function facts({ year, rating, votes, genres = [] }) {
