@@ -9,7 +9,7 @@ from unittest import mock
 
 import pytest
 
-from hybrid.cli import main
+from hybrid.cli import app
 
 HYBRID = [sys.executable, "-m", "hybrid"]  # for tests that need a process of their own
 
@@ -37,7 +37,7 @@ def run(*args, stdin=b""):
         redirect_stderr(err),
         pytest.raises(SystemExit) as ended,
     ):
-        main([str(arg) for arg in args])
+        app.run([str(arg) for arg in args])
     return Result(ended.value.code or 0, out.buffer.getvalue().decode(), err.buffer.getvalue().decode())
 
 

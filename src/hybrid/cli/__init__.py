@@ -1,5 +1,16 @@
 """The command line. Each command is a thin function over the Python API."""
 
-from hybrid.cli.app import main
+import atexit
+import gc
+import sys
 
-__all__ = ["main"]
+
+def main() -> None:
+    """The `hybrid` program."""
+    # Most of a query's time is imports, which make many objects and no garbage. Looking for some, as they
+    # load and again at exit, would take a quarter of that time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    from hybrid.cli.app import run
+
+    run(sys.argv[1:])

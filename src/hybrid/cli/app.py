@@ -30,9 +30,8 @@ COMMANDS = {
 }
 
 
-def main(args: Sequence[str] | None = None) -> None:
-    """Run `hybrid` with these arguments, by default the process's own. Always ends in SystemExit."""
-    args = sys.argv[1:] if args is None else args
+def run(args: Sequence[str]) -> None:
+    """Run `hybrid` with these arguments. Always ends in SystemExit."""
     try:
         try:
             _check_text(args)

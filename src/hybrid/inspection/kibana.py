@@ -12,7 +12,7 @@ import urllib3
 from urllib3.exceptions import HTTPError, LocationParseError, SSLError
 
 from hybrid.errors import HybridError, RequestError
-from hybrid.store.elastic.cluster import _credentials as credentials
+from hybrid.store.elastic.cluster import credentials as credentials
 from hybrid.store.elastic.mappings import mapping_file
 from hybrid.store.elastic.names import Names
 

@@ -54,7 +54,7 @@ def _check_ours(folder: Path) -> None:
 
 def _films(reader: Reader, limit: int) -> _Points:
     pool = Pool(list(_best_known(reader, limit)))
-    placed = pool.vectors.any(axis=1).nonzero()[0]  # a film with no known word has no vector
+    placed = np.flatnonzero(pool.vectors.any(axis=1))  # a film with no known word has no vector
     cards = [card(pool.records[at]) for at in placed.tolist()]
     labels: list[Sequence[object]] = [
         (film.title, film.year, next(iter(film.genres), None), ", ".join(film.genres), film.id)
@@ -79,8 +79,8 @@ def _words(model: Model, limit: int) -> _Points:
     space = model.space
     terms = [term.decode() for term in space.terms.take(range(len(space.terms)))]
     idf = model.vocabulary.facts[model.vocabulary.lookup.find(terms), 0]
-    rows = idf.argsort(kind="stable")
-    rows = rows[space.vectors.any(axis=1)[rows]][:limit]
+    placed = np.flatnonzero(space.vectors.any(axis=1))
+    rows = placed[idf[placed].argsort(kind="stable")][:limit]
     labels: list[Sequence[object]] = [(terms[row], f"{idf[row]:.2f}") for row in rows.tolist()]
     return _Points(("term", "idf"), labels, space.vectors[rows].astype(np.float32))
 
