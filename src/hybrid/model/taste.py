@@ -17,13 +17,14 @@ TEXT_SCALE = 127
 BPR = slice(0, 25)  # the film's bias, then its factors
 ALS = slice(25, 57)  # whitened, so that a person's factors are a plain sum of their films'
 ERAS = slice(57, 69)  # how its ratings spread over twelve equally busy periods; 1 is an even share
-POPULARITY, LIKES, MEAN_STARS, ALS_SHORTNESS, YEAR = range(69, 74)
-WIDTH = 74
+GENRES = slice(69, 93)  # which of the commonest genres it has, scaled to length 1
+POPULARITY, LIKES, MEAN_STARS, ALS_SHORTNESS, YEAR = range(93, 98)
+WIDTH = 98
 
 
 @dataclass
 class RatedFilms:
-    """Gives a row to each film with behaviour. Row 0 stands for all the others, and is blank in every array."""
+    """Gives a row to each film with behaviour. Row 0 stands for all the others, and is blank."""
 
     rows: Ints  # by serial, up to the last such film; then a 0
 

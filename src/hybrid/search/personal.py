@@ -1,5 +1,6 @@
 """Who is asking, and how does that change the ranking?"""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -19,13 +20,17 @@ LEG_SIZE = 100
 _MAX_SHOWN = 50  # of `recent` and of `skipped`, the latest that the ranking follows
 
 # Set by hand, not trained: no file holds skips, and these must work with no ratings at all.
-_LIKE_RECENT, _LIKE_SKIPPED, _TURNED_DOWN = 3.0, -3.0, -6.0
+_LIKE_SKIPPED, _TURNED_DOWN = -3.0, -6.0
+_LIKE_UNRATED, _LIKE_RATED = (
+    4.0,
+    0.5,
+)  # a recent film that has ratings acts mostly through the trained signals
 _NARROW_WEIGHT = 0.3  # when the query says what is wanted, taste only reorders the films that fit
 
 _PARTS = {
     "taste": "people with your taste",
     "follows": "what people go on to like",
-    "text": "likeness to films you liked",
+    "genres": "the genres you favour",
     "period": "the period you favour",
     "popularity": "how widely it is liked",
     "rating": "how well people rate it",
@@ -47,10 +52,14 @@ class Person:
     ) -> None:
         self._taste, self._skipped = taste, skipped
         self.seen = None if profile is None else profile.serials
-        rows = taste.rated.find(recent.serials) if recent else np.zeros(0, np.int32)
-        rows = rows[rows > 0]
+        rows, self._mood = np.zeros(0, np.int32), None
+        if recent:
+            rows = taste.rated.find(recent.serials)
+            weights = np.where(rows > 0, _LIKE_RATED, _LIKE_UNRATED).astype(np.float32)
+            together = recent.vectors.sum(axis=0)
+            self._mood = weights @ recent.vectors / math.sqrt(together @ together + 1e-12)
+            rows = rows[rows > 0]
         self.signals = Signals(taste, profile, rows) if profile is not None or len(rows) else None
-        self._mood = unit(recent.vectors.sum(axis=0)) if recent else None
 
         turned_down = [skipped.serials] if skipped else []
         if profile is not None:
@@ -63,7 +72,7 @@ class Person:
         if self.signals:
             return VectorLeg("taste", self.signals.vector, LEG_SIZE, among_matches=True)
         if self._mood is not None and self._mood.any():
-            return VectorLeg("text", self._mood, LEG_SIZE, among_matches=True)
+            return VectorLeg("text", unit(self._mood), LEG_SIZE, among_matches=True)
         return None
 
     def score(self, pool: Pool, *, broad: bool) -> Scored:
@@ -71,7 +80,7 @@ class Person:
         weight = 1.0 if broad else _NARROW_WEIGHT
         reactions = self.reactions(pool.serials, pool.vectors)
         scores = np.zeros(len(pool), np.float32)
-        features = self.signals.features(pool.serials, pool.vectors) if self.signals and len(pool) else None
+        features = self.signals.features(pool.serials) if self.signals and len(pool) else None
         if features is not None:
             scores = self._taste.scorer.score(features)
             scores -= scores.sum() / len(scores)
@@ -97,7 +106,7 @@ class Person:
         """The parts of the score that follow straight from what the person liked or turned down."""
         parts = {}
         if self._mood is not None:
-            parts["likeness to what you just liked"] = vectors @ (_LIKE_RECENT * self._mood)
+            parts["likeness to what you just liked"] = vectors @ self._mood
         if self._skipped:
             nearest = (self._skipped.vectors @ vectors.T).max(axis=0, initial=0)
             parts["likeness to what you skipped"] = _LIKE_SKIPPED * nearest * nearest

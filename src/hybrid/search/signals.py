@@ -14,6 +14,7 @@ from hybrid.model.taste import (
     ALS_SHORTNESS,
     BPR,
     ERAS,
+    GENRES,
     LIKES,
     MEAN_STARS,
     POPULARITY,
@@ -26,22 +27,20 @@ from hybrid.model.taste import (
 # Each signal's hand-set weight, which training starts from, and the part of an explanation it counts towards.
 SIGNALS = {
     "bpr": (0.15, "taste"),
-    "als": (2.0, "taste"),
-    "als lately": (1.0, "taste"),
-    "als disliked": (-0.3, "taste"),
+    "als": (0.3, "taste"),
+    "als lately": (0.3, "taste"),
+    "genres": (0.4, "genres"),
     "era": (0.2, "period"),
     "popularity": (0.5, "popularity"),
     "likes": (0.5, "popularity"),
     "mean stars": (0.1, "rating"),
-    "als cosine": (0.6, "taste"),
-    "follows": (2.0, "follows"),
-    "text": (0.6, "text"),
+    "als cosine": (0.8, "taste"),
+    "follows": (0.7, "follows"),
     "year": (0.0, "period"),
     "newer": (-0.1, "period"),
     "older": (-0.1, "period"),
     # The rest are the same for every film. They let the hidden layer weigh the others by who is asking.
     "mainstream": (0.0, "taste"),
-    "history": (0.0, "taste"),
     "visitor": (0.0, "taste"),
 }
 _PRODUCTS = 8  # the leading signals that are one inner product with a row of `Taste.films`
@@ -50,12 +49,11 @@ MAX_HISTORY = 256  # older films act only through the BPR factors
 _LATELY = 40  # films whose followers count
 _RECENT_WEIGHT = 3  # a like given in the request counts as this many stored ones
 
-# What a film counts for, by half stars: as a like, as a lead to follow, and as a dislike.
+# What a film counts for, by half stars: as a like, and as a lead to follow.
 _WORTH = np.array(
     [
         [0, 0, 0, 0, 0, 0, 0.05, 0.2, 1, 1, 1],
         [0.1, 0.1, 0.1, 0.1, 0.1, 0.2, 0.4, 0.6, 0.8, 1, 1],
-        [1, 1, 1, 1, 1, 1, 0, 0, 0, 0, 0],
     ],
     np.float32,
 )
@@ -82,7 +80,7 @@ class Signals:
         self._rows, self._weights = _history(taste, profile, recent)
         films = taste.films.take(self._rows, axis=0)
         totals = self._weights.sum(axis=1, keepdims=True) + 1e-6
-        liked, lately, disliked = self._weights @ films / totals
+        liked, lately = self._weights @ films / totals
         self._leads = self._weights[1, -_LATELY:] / totals[1]
 
         self._products = products = _BLANK.copy()
@@ -92,21 +90,20 @@ class Signals:
         products[BPR.start, 0] = 1
         products[ALS, 1] = _direction(liked[ALS])
         products[ALS, 2] = _direction(lately[ALS])
-        products[ALS, 3] = _direction(disliked[ALS])
+        products[GENRES, 3] = _direction(liked[GENRES])
         era = np.exp(self._weights[1] @ np.log(films[:, ERAS]) / math.sqrt(totals[1, 0]))
         products[ERAS, 4] = era / era.sum()
 
-        self._text = _direction(self._weights[0] @ taste.texts.take(self._rows, axis=0).astype(np.float32))
         self._newest = films[:, YEAR].max()
-        self._context = lately[POPULARITY], math.log1p(len(films)) / 5, float(profile is None)
+        self._context = lately[POPULARITY], float(profile is None)
 
     @property
     def vector(self) -> Floats:
         """The query in the taste space."""
-        return np.append(self._products[ALS, 1] + 0.5 * self._products[ALS, 2], np.float32(0.05))
+        return np.append(self._products[ALS, 1] + 0.5 * self._products[ALS, 2], np.float32(0.2))
 
-    def features(self, serials: Ints, vectors: Floats) -> Floats:
-        """films x SIGNALS, given each film's unit text vector."""
+    def features(self, serials: Ints) -> Floats:
+        """films x SIGNALS."""
         rows = self._taste.rated.find(serials)
         films = self._taste.films.take(rows, axis=0)
         columns = np.empty((len(SIGNALS), len(rows)), np.float32)
@@ -114,12 +111,13 @@ class Signals:
         np.log(columns[4], out=columns[4])
         columns[8] = columns[1] * films[:, ALS_SHORTNESS]
         followers, weights = self._followers()
-        columns[9] = np.sqrt(np.bincount(followers.ravel(), weights.ravel(), len(self._taste.films))[rows])
-        columns[10] = vectors @ self._text
-        columns[11] = films[:, YEAR] / 50
+        columns[9] = 3 * np.sqrt(
+            np.bincount(followers.ravel(), weights.ravel(), len(self._taste.films))[rows]
+        )
+        columns[10] = films[:, YEAR] / 50
         ahead = films[:, YEAR] - self._newest
-        columns[12:14] = np.log1p(np.maximum([ahead, -ahead], 0))
-        columns.T[:, 14:] = self._context
+        columns[11:13] = np.log1p(np.maximum([ahead, -ahead], 0))
+        columns.T[:, 13:] = self._context
         return columns.T
 
     def source(self, serial: Ints) -> str | None:
@@ -136,7 +134,7 @@ class Signals:
 
 
 def _history(taste: Taste, profile: Profile | None, recent: Ints) -> tuple[Ints, Floats]:
-    """The rows of the latest films, oldest first, and their weights: liked, lately and disliked."""
+    """The rows of the latest films, oldest first, and their weights: as likes, and as leads that fade with age."""
     if profile is None:
         rows = recent[-MAX_HISTORY:]
         weights = _WORTH[:, -1:].repeat(len(rows), axis=1)

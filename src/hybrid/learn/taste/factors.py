@@ -62,7 +62,10 @@ def fit_bpr(ratings: Ratings, count: int, seed: int) -> tuple[Floats, Floats]:
 
 
 def fit_als(ratings: Ratings, count: int, seed: int) -> Floats:
-    """The films' factors Y, times (Y'Y + L2) ** -1/2. Folding a person in then needs no solver."""
+    """The films' factors Y, times (Y'Y + L2) ** -1/2. Folding a person in then needs no solver.
+
+    The longest has length 1, whatever the amount of data.
+    """
     from implicit.cpu.als import AlternatingLeastSquares  # slow to import, and many builds have no ratings
 
     size = ALS.stop - ALS.start
@@ -79,4 +82,4 @@ def fit_als(ratings: Ratings, count: int, seed: int) -> Floats:
         als.fit(likes, show_progress=False)
     factors = als.item_factors.astype(np.float64)
     whitened = factors @ np.linalg.cholesky(np.linalg.inv(factors.T @ factors + l2 * np.eye(size)))
-    return np.asarray(whitened, np.float32)
+    return np.asarray(whitened / (np.linalg.norm(whitened, axis=1).max() + 1e-12), np.float32)

@@ -1,5 +1,6 @@
 """Fits every taste signal to one set of ratings."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -11,7 +12,7 @@ from hybrid.learn.taste.factors import fit_als, fit_bpr
 from hybrid.learn.taste.follows import fit_follows
 from hybrid.learn.taste.split import user_ends
 from hybrid.model import taste as columns
-from hybrid.model.arrays import Blobs, Floats
+from hybrid.model.arrays import Blobs, Floats, unit
 from hybrid.model.scorer import Scorer
 from hybrid.model.taste import LIKED, TEXT_SCALE, Profile, RatedFilms, Taste
 from hybrid.search.signals import SIGNALS, lead_worth
@@ -54,7 +55,9 @@ def fit_taste(
     films[:, columns.ALS] = fit_als(by_row, count, seed)
     films[:, columns.ALS_SHORTNESS] = 1 / (np.linalg.norm(films[:, columns.ALS], axis=1) + 1e-4)
     _describe(films, by_row)
-    years = np.array([movies[serial].year for serial in serials], np.float32)
+    own = [movies[serial] for serial in serials.tolist()]
+    _mark_genres(films[1:, columns.GENRES], own)
+    years = np.array([movie.year for movie in own], np.float32)
     if np.isfinite(years).any():  # counted from the median, which a film of unknown year is taken to have
         films[1:, columns.YEAR] = np.nan_to_num(years - np.nanmedian(years))
 
@@ -63,11 +66,18 @@ def fit_taste(
     active = np.bincount(ratings.users).nonzero()[0][:_EXAMPLE_USERS]
     taste.example_users = [ratings.user_ids[user] for user in active]
     taste.texts[1:] = np.rint(vectors[serials] * TEXT_SCALE)
-    taste.titles = Blobs.of([b"", *(movies[serial].title.encode() for serial in serials)])
+    taste.titles = Blobs.of([b"", *(movie.title.encode() for movie in own)])
     taste.followers, taste.follower_weights = fit_follows(
         by_row, lead_worth(profiles.half_stars), count, seed
     )
     return taste, profiles
+
+
+def _mark_genres(marks: Floats, movies: Sequence[Movie]) -> None:
+    commonest = Counter(genre for movie in movies for genre in movie.genres).most_common(marks.shape[1])
+    for column, (genre, _) in enumerate(commonest):
+        marks[:, column] = [genre in movie.genres for movie in movies]
+    marks[:] = unit(marks)
 
 
 def _describe(films: Floats, ratings: Ratings) -> None:

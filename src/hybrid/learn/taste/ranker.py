@@ -29,7 +29,7 @@ _FOLD_USERS = 400  # held out of one fold, at most
 _QUESTIONS = 6  # for each case, at most
 _MATCHES = 3000  # of each query, the best known that a pool can be drawn from
 _HIDDEN_FROM, _UNITS = 1000, 16  # the hidden layer needs this many examples
-_L2 = 10.0
+_L2 = 60.0
 
 
 class _Matches(NamedTuple):
@@ -66,7 +66,9 @@ def taste_scorer(
                     in_space[query] = taste.vectors(matches[query].serials)
                 examples += _example(person, case, matches[query], in_space[query], asked[at][1])
     units = _UNITS if len(examples) >= _HIDDEN_FROM else 0
-    return bpr.fit(examples, PRIOR, units=units, l2=_L2, seed=seed), len(examples)
+    # Whole pools: keeping only the films that the prior favours as negatives would teach the prior's opposite.
+    size = max((len(example.grades) for example in examples), default=0)
+    return bpr.fit(examples, PRIOR, units=units, l2=_L2, epochs=8, negatives=size, seed=seed), len(examples)
 
 
 def _folds(ratings: Ratings, random: np.random.Generator) -> Iterator[tuple[Ratings, list[Case]]]:
@@ -112,4 +114,4 @@ def _example(
     grades = np.isin(serials, wanted, kind="table")
     if grades.any():
         offsets = sum(person.reactions(serials, vectors).values(), matches.scores[unseen])
-        yield bpr.Example(person.signals.features(serials, vectors), grades.astype(np.float32), offsets)
+        yield bpr.Example(person.signals.features(serials), grades.astype(np.float32), offsets)
