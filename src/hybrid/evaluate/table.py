@@ -1,14 +1,13 @@
-"""A table of figures, which the terminal, the JSON and the HTML report all know how to show."""
+"""A table of figures, which the terminal and the HTML report both show."""
 
-from msgspec import Struct
+from typing import NamedTuple
 
 Cell = str | int | float | None  # None: does not apply
 
 
-class Table(Struct):
-    """The first column names the row. The HTML report plots the second."""
+class Table(NamedTuple):
+    """The first column names the row. For ratings, the HTML report plots each of the others."""
 
-    name: str  # a stable key for the JSON, such as "personal"
     title: str
     note: str  # the method, in a sentence or two
     columns: list[str]

@@ -1,0 +1,62 @@
+"""Puts the queries to each system, and keeps its answers."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hybrid.errors import RequestError
+from hybrid.evaluate.baseline import Baseline
+from hybrid.model.record import card
+from hybrid.search.messages import Mode, parse_request
+from hybrid.search.searcher import TEXT_POOL, VECTOR_POOL, Searcher
+from hybrid.search.understand import understand
+
+DEPTH = 100  # films in a ranking
+BASELINE = "rank-bm25"
+
+
+class Topic(NamedTuple):
+    """A query, and the grade of each film judged for it, by id."""
+
+    query: str
+    grades: dict[str, float]
+
+
+class Run(NamedTuple):
+    """One system's answers: a list of ids for each query."""
+
+    name: str
+    baseline: str | None  # the run that it is compared with
+    rankings: list[list[str]]
+    pools: list[list[str]] | None  # the candidates it recalled; None if it was handed the judged films
+
+
+def baseline_run(baseline: Baseline, topics: Sequence[Topic]) -> Run:
+    rankings = [baseline.search(topic.query, DEPTH) for topic in topics]
+    return Run(BASELINE, None, rankings, rankings)
+
+
+def mode_runs(searcher: Searcher, topics: Sequence[Topic]) -> list[Run]:
+    """Each leg, fused and ranked, through the same requests that users make."""
+
+    def answers(mode: Mode) -> list[list[str]]:
+        return [_search(searcher, topic.query, mode) for topic in topics]
+
+    def recalled(query: str) -> list[str]:
+        return [card(record).id for record in searcher.pool(understand(searcher.model, query)).records]
+
+    bm25, knn, fused, ranked = answers("bm25"), answers("knn"), answers("fused"), answers("ranked")
+    pools = [recalled(topic.query) if found else [] for topic, found in zip(topics, fused, strict=True)]
+    return [
+        Run("bm25", BASELINE, bm25, [ranking[:TEXT_POOL] for ranking in bm25]),
+        Run("knn", BASELINE, knn, [ranking[:VECTOR_POOL] for ranking in knn]),
+        Run("fused", BASELINE, fused, pools),
+        Run("ranked", BASELINE, ranked, pools),
+    ]
+
+
+def _search(searcher: Searcher, query: str, mode: Mode) -> list[str]:
+    try:
+        request = parse_request({"query": query, "mode": mode, "k": DEPTH})
+    except RequestError:
+        return []  # a user would be refused too, so it counts as unanswered
+    return [hit.id for hit in searcher.search(request).hits]

@@ -1,0 +1,62 @@
+"""The one generation that is evaluated, with all its films."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from msgspec.structs import replace
+
+from hybrid.api import Index
+from hybrid.catalog.dataset import Dataset, Judged, Ratings
+from hybrid.catalog.movie import Movie
+from hybrid.errors import StoreError
+from hybrid.learn.train import train
+from hybrid.model.arrays import Hashes
+from hybrid.search.searcher import Searcher
+from hybrid.store.embedded.segment import Segment
+from hybrid.store.protocol import Generation
+
+
+@dataclass
+class Snapshot:
+    generation: Generation
+    searcher: Searcher
+    movies: list[Movie]  # live updates included; best known first, as in a `Dataset`
+
+    @classmethod
+    def of(cls, index: Index) -> "Snapshot":
+        generation, searcher = index.store.live(fresh=True), index.searcher()
+        movies = sorted(searcher.reader.all_movies(), key=lambda movie: (-(movie.votes or 0), movie.id))
+        if not movies:
+            raise StoreError("Every film of this index was deleted: add some with `hybrid upsert`.")
+        return cls(generation, searcher, movies)
+
+    @property
+    def seed(self) -> int:
+        return int(self.generation.about["seed"])
+
+    @property
+    def vectors(self) -> str:
+        return str(self.generation.about["vectors"])
+
+    def was_built_with(self, role: str) -> bool:
+        return any(file["role"] == role for file in self.generation.about["files"])
+
+    def retrained(self, judgments: list[Judged], progress: Callable[[str], None]) -> Searcher:
+        """The same films, options and synonyms in memory, having learned from these judgments alone."""
+        dataset = Dataset(self.movies, self._no_fingerprints(), judgments=judgments)
+        trained = train(dataset, vectors=self.vectors, seed=self.seed, progress=progress)
+        trained.model.synonyms = self.searcher.model.synonyms
+        return Searcher(trained.model, Segment.of(trained.films))
+
+    def with_ratings(self, ratings: Ratings) -> Dataset:
+        """Without votes, mean ratings and people's tags: they sum up all time, the held-out part too."""
+        keeps_tags = not self.was_built_with("tags")
+        movies = [
+            replace(movie, votes=None, rating=None, tags=movie.tags if keeps_tags else ())
+            for movie in self.movies
+        ]
+        return Dataset(movies, self._no_fingerprints(), ratings)
+
+    def _no_fingerprints(self) -> Hashes:
+        return np.zeros(len(self.movies), np.uint64)  # only a build that is stored needs them
