@@ -76,13 +76,17 @@ def number(cell: Any) -> float | None:
     return value
 
 
-def count(cell: Any) -> int | None:
-    """A whole number, so a mark before three digits groups thousands: "1,234" and "1.234" are 1234."""
+def ungrouped(cell: Any) -> Any:
+    """In a whole number a mark before three digits groups thousands: "1,234" and "1.234" are "1234"."""
     if isinstance(cell, str) and not cell.isdecimal():
         amount = _AMOUNT.fullmatch(_folded(cell))
         if amount and not amount[2] and (grouped := _GROUPED.fullmatch(amount[1])):
-            cell = amount[1].replace(grouped[1], "")
-    if (value := number(cell)) is None:
+            return amount[1].replace(grouped[1], "")
+    return cell
+
+
+def count(cell: Any) -> int | None:
+    if (value := number(ungrouped(cell))) is None:
         return None
     if not 0 <= value < 2**31 or abs(value - round(value)) > 1e-6:
         raise ValueError("not a count")
@@ -103,11 +107,12 @@ def structure(cell: Any) -> Any:
 
 def items(cell: Any, *, titles: bool = False) -> list[Any]:
     """The members of a list, however it is written. Commas do not part `titles`."""
-    cell = structure(cell)
-    if not isinstance(cell, str):
-        return list(cell) if isinstance(cell, list | tuple) else [] if is_blank(cell) else [cell]
+    if isinstance(cell, list) or isinstance(cell := structure(cell), list):
+        return cell
     if is_blank(cell):
         return []
+    if not isinstance(cell, str):
+        return [cell]
     if titles:
         return _TITLE_BREAK.split(cell)
     return parts if len(parts := _FIRM_BREAK.split(cell)) > 1 else _COMMA.split(cell)
@@ -115,28 +120,36 @@ def items(cell: Any, *, titles: bool = False) -> list[Any]:
 
 def names(cell: Any, *, titles: bool = False) -> tuple[str, ...]:
     """The distinct names in a list. They recur from film to film, so each is kept in memory once."""
-    found = dict.fromkeys(
-        [text(item if type(item) is str else _name(item)) for item in items(cell, titles=titles)]
-    )
-    found.pop("", None)
-    return tuple(map(sys.intern, found))
+    found = items(cell, titles=titles)
+    if not _are_clean(found):
+        found = [text(_name(item)) for item in found]
+    return tuple(dict.fromkeys(map(sys.intern, filter(None, found))))
 
 
 def json_value(cell: Any, depth: int = 0) -> Any:
     """The cell in the types that any JSON reader takes."""
     if depth > MAX_NESTING:
         raise RecursionError
-    if isinstance(cell, str | bool | None):
+    if cell is None or isinstance(cell, (str, bool)):
         return cell
     if isinstance(cell, int):
         return cell if abs(cell) < 2**63 else str(cell)
-    if isinstance(cell, float | Decimal):
+    if isinstance(cell, (float, Decimal)):
         return float(cell) if math.isfinite(cell) else None
     if isinstance(cell, dict):
         return {str(key): json_value(value, depth + 1) for key, value in cell.items()}
     if isinstance(cell, list | tuple):
         return [json_value(value, depth + 1) for value in cell]
     return msgspec.to_builtins(cell, enc_hook=str)
+
+
+def _are_clean(found: list[Any]) -> bool:
+    """Most lists are, and one look at the whole is much quicker than one at each name."""
+    try:
+        joined = " ".join(found)
+    except TypeError:
+        return False
+    return text(joined) == joined
 
 
 def _name(item: Any) -> Any:

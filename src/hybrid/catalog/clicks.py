@@ -1,5 +1,6 @@
 """The click log. A server appends to it, so it may be empty or end in half a line."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import IO, Any
 
@@ -22,7 +23,7 @@ _FIELDS = ("search_id", "query", "shown", "clicked", "user", "watched")
 class _Log(Table):
     def _batches(self, file: IO[bytes]) -> Iterator[Batch]:
         # A line torn in mid-character must not cast doubt on the format or the encoding of the rest.
-        if peek(file, 2) in (b"{", b'{"'):
+        if re.match(rb"\{(?!\r?\n\s)", peek(file, 4)):
             return records.from_lines(Text(file, self.notes, "utf-8"), self.notes)
         return super()._batches(file)
 
@@ -36,9 +37,7 @@ def read_clicks(
     pages: dict[str | int, tuple[int, Impression]] = {}
     row = 0
     for batch in table:
-        times.extend(
-            table.cells(batch, "time") if table.column("time") else bytes(len(batch.lines)), batch.lines
-        )
+        times.extend(table.cells(batch, "time"), batch.lines)
         for line, search_id, *event in zip(
             batch.lines, *(table.cells(batch, field) for field in _FIELDS), strict=True
         ):

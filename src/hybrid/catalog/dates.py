@@ -56,7 +56,7 @@ class Times:
 
     def extend(self, column: Sequence[Any], lines: Sequence[int]) -> None:
         try:
-            self._values.extend(array("d", map(float, column)))
+            self._values.fromlist(list(map(float, column)) if any(column) else [0.0] * len(column))
         except (TypeError, ValueError, OverflowError):
             for cell, line in zip(column, lines, strict=True):
                 try:
@@ -92,7 +92,7 @@ class Times:
             return 0
         spelt = unicodedata.normalize("NFKC", str(cell)[:100]).strip()
         try:
-            return float(re.sub(r"[,' ](?=\d{3}\b)", "", spelt))
+            return float(cells.ungrouped(spelt))
         except ValueError:
             pass
         try:
@@ -102,9 +102,7 @@ class Times:
 
     def _read_date(self, spelt: str, line: int) -> float:
         def read(day_first: bool) -> float:
-            return _seconds(
-                parser.parse(spelt, _EPOCH, dayfirst=day_first, tzinfos=lambda _, offset: offset or 0)
-            )
+            return _seconds(parser.parse(spelt, default=_EPOCH, dayfirst=day_first, tzinfos=_offset))
 
         if not (numbers := _DAY_AND_MONTH.match(spelt)):
             return read(day_first=False)
@@ -117,6 +115,10 @@ class Times:
             self._day_first[len(self._values)] = read(day_first=True)
             self._doubt = self._doubt or (line, spelt)
         return moment
+
+
+def _offset(_name: str | None, offset: int | None) -> int:
+    return offset or 0
 
 
 def _seconds(moment: datetime) -> float:

@@ -75,9 +75,7 @@ def _read(table: Table, movies: Sequence[Movie]) -> tuple[list[str], dict[str, N
         columns["films"].fromlist(films.of(table.cells(batch, "film")))
         columns["stars"].fromlist(stars.of(table.cells(batch, "stars")))
         columns["lines"].extend(batch.lines)
-        times.extend(
-            table.cells(batch, "time") if table.column("time") else bytes(len(batch.lines)), batch.lines
-        )
+        times.extend(table.cells(batch, "time"), batch.lines)
     return list(user_ids), {name: np.asarray(column) for name, column in columns.items()} | {
         "times": times.seconds()
     }

@@ -8,7 +8,7 @@ from typing import Any
 
 from hybrid.catalog import cells, dates
 from hybrid.catalog.columns import GENRE_FLAGS
-from hybrid.catalog.genres import genre_key, genre_name
+from hybrid.catalog.genres import genre_key, genre_name, is_genre
 from hybrid.catalog.limits import MAX_NESTING
 from hybrid.catalog.movie import Movie
 from hybrid.catalog.notes import Notes
@@ -27,7 +27,7 @@ def fill(
     A cell that cannot be read as its field is reported, and kept as an unknown column is.
     """
     for column, cell in row:
-        if cell is None or cell == "":
+        if cell in (None, "", []):
             continue
         if (field := fields.get(column)) is not None:
             try:
@@ -53,28 +53,29 @@ def genres_from_flags(movie: Movie) -> None:
 
 
 def _set(movie: Movie, field: str, cell: Any) -> None:
-    if (read := _SINGLE.get(field)) is not None:
-        if not getattr(movie, field) and (value := read(cell)):
+    if field in _SINGLE:
+        if not getattr(movie, field) and (value := _SINGLE[field](cell)):
             setattr(movie, field, value)
-    elif field == "genres":
-        _extend(movie, field, _genres(cells.names(cell)))
-    elif field == "aliases":
-        _extend(movie, field, tuple(_REGION.sub("", alias) for alias in cells.names(cell, titles=True)))
+    elif field in _LISTS:
+        _extend(movie, field, _LISTS[field](cell))
+    elif field == "actors":
+        _set_cast(movie, cells.items(cell))
     elif field == "crew":
         _set_crew(movie, cells.items(cell))
-    elif field in ("actors", "directors", "writers", "characters", "tags"):
-        members = cells.items(cell)
-        _extend(movie, field, cells.names(members))
-        if field == "actors" and members and isinstance(members[0], dict):  # TMDB's cast
-            roles = [member.get("character") for member in members if isinstance(member, dict)]
-            _extend(movie, "characters", cells.names(roles))
+
+
+def _set_cast(movie: Movie, cast: list[Any]) -> None:
+    """TMDB lists each actor with the part they play."""
+    _extend(movie, "actors", cells.names(cast))
+    if cast and isinstance(cast[0], dict):
+        parts = [member.get("character") for member in cast if isinstance(member, dict)]
+        _extend(movie, "characters", cells.names(parts))
 
 
 def _set_crew(movie: Movie, crew: list[Any]) -> None:
     """TMDB lists everyone behind the camera with their job."""
-    for member in crew:
-        if not isinstance(member, dict):
-            raise ValueError("no jobs")
+    if not all(isinstance(member, dict) for member in crew):
+        raise ValueError("no jobs")
     for job, field in _CREW.items():
         _extend(movie, field, cells.names([member for member in crew if member.get("job") == job]))
 
@@ -85,7 +86,7 @@ def _extend(movie: Movie, field: str, names: tuple[str, ...]) -> None:
 
 
 @lru_cache(maxsize=8192)
-def _genres(spellings: tuple[str, ...]) -> tuple[str, ...]:
+def _distinct_genres(spellings: tuple[str, ...]) -> tuple[str, ...]:
     found: dict[str, str] = {}
     for spelling in spellings:
         for genre in _genres_in(spelling):
@@ -101,9 +102,9 @@ def _genres_in(spelling: str) -> list[str]:
     return parts if not is_genre(spelling) and any(map(is_genre, parts)) else [spelling]
 
 
-def is_genre(spelling: str) -> bool:
-    """Only a familiar genre is the same one with "movies" after it."""
-    return genre_key(f"{genre_name(spelling)} movies") == genre_key(spelling)
+def _aliases(cell: Any) -> tuple[str, ...]:
+    """Douban marks where each title was used: "月黑高飞(港)"."""
+    return tuple(_REGION.sub("", alias) for alias in cells.names(cell, titles=True))
 
 
 def _plot(cell: Any) -> str:
@@ -131,4 +132,9 @@ _SINGLE: dict[str, Callable[[Any], Any]] = {
     "plot": _plot,
     "votes": cells.count,
     "rating": _rating,
+}
+_LISTS: dict[str, Callable[[Any], tuple[str, ...]]] = {
+    "aliases": _aliases,
+    "genres": lambda cell: _distinct_genres(cells.names(cell)),
+    **dict.fromkeys(("directors", "writers", "characters", "tags"), cells.names),
 }

@@ -1,6 +1,7 @@
 """Where a file's bytes are: on disk, gzipped, in a zip or coming down a pipe."""
 
 import gzip
+import lzma
 import stat
 import zipfile
 import zlib
@@ -21,6 +22,15 @@ _DATA_SUFFIXES = {
     ".parquet", ".xlsx", ".xlsm", ".xls", ".ods",
 }  # fmt: skip
 _WORKBOOK_PARTS = {"[Content_Types].xml", "content.xml"}
+_DAMAGE = (
+    EOFError,
+    NotImplementedError,
+    UnicodeError,
+    gzip.BadGzipFile,
+    lzma.LZMAError,
+    zipfile.BadZipFile,
+    zlib.error,
+)
 
 
 @dataclass(frozen=True)
@@ -55,12 +65,20 @@ class Source:
         with _readable(self.path, self.name), ExitStack() as stack:
             file: IO[bytes] = stack.enter_context(self.path.open("rb"))
             if self.member:
-                file = self._spool(stack.enter_context(zipfile.ZipFile(file)).open(self.member), stack)
+                file = self._spool(
+                    self._unzip(stack.enter_context(zipfile.ZipFile(file)), self.member), stack
+                )
             elif not file.seekable():
                 file = self._spool(file, stack)
             if peek(file, 2) == _GZIP_MAGIC:
-                file = self._spool(cast(IO[bytes], gzip.GzipFile(fileobj=file)), stack)
+                file = self._spool(cast(IO[bytes], gzip.GzipFile(fileobj=file, mode="rb")), stack)
             yield file
+
+    def _unzip(self, archive: zipfile.ZipFile, member: str) -> IO[bytes]:
+        try:
+            return archive.open(member)
+        except RuntimeError as error:
+            raise InputError(f"{self.name} has a password or a rare packing: unpack it yourself.") from error
 
     def _spool(self, stream: IO[bytes], stack: ExitStack) -> IO[bytes]:
         spool = stack.enter_context(SpooledTemporaryFile(ALWAYS_UNPACKED_BYTES))  # noqa: SIM115
@@ -127,9 +145,7 @@ def _holds_data(source: Source) -> bool:
 def _readable(path: Path, name: str) -> Iterator[None]:
     try:
         yield
-    except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile) as error:
-        raise InputError(f"{name} is damaged or cut short ({error}): fetch or pack it again.") from error
-    except (NotImplementedError, RuntimeError) as error:  # zipfile's words for a method or a password
-        raise InputError(f"{name} cannot be unpacked ({error}): unpack it yourself.") from error
+    except _DAMAGE as error:
+        raise InputError(f"{name} is damaged or cut short ({error}): fetch or save it again.") from error
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror or error}; check the path.") from error

@@ -17,9 +17,9 @@ from hybrid.errors import InputError
 
 _PARQUET_MAGIC = b"PAR1"
 _XLS_MAGIC = b"\xd0\xcf\x11\xe0"
-_JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[\]{"\d])')
-# An object that ends on its own line, or a second one that starts the next.
-_JSON_LINES = re.compile(r"\s*\{[^\n]*\n(?:[ \t]*\n)*\{")
+_REMARKS = r"\s*+(?:(?:#|//|```).*\s*+)*+"
+_JSON = re.compile(_REMARKS + r'(?:\{\s*["}]|\[\s*[\[\]{"\d])')
+_JSON_LINES = re.compile(_REMARKS + r"\{.+\n\s*\{")
 
 
 class Table:
@@ -33,16 +33,11 @@ class Table:
 
     def __iter__(self) -> Iterator[Batch]:
         with self.source.open() as file:
-            try:
-                for batch in self._batches(file):
-                    if list(batch.columns) != self.header:
-                        self._match(list(batch.columns))
-                    if batch.lines:
-                        yield batch
-            except UnicodeError as error:
-                raise self.notes.error(
-                    f"is not text, or is cut short ({error}): save it as UTF-8."
-                ) from error
+            for batch in self._batches(file):
+                if list(batch.columns) != self.header:
+                    self._match(list(batch.columns))
+                if batch.lines:
+                    yield batch
 
     def column(self, field: str) -> str | None:
         return next((column for column, name in self.fields.items() if name == field), None)
@@ -105,6 +100,10 @@ class Table:
         matched = self.schema.match([column for column in header if column not in self._ignored])
         matched = {column: name for column, name in matched.items() if name not in taken}
         self.header, self.fields = header, matched | self.fields
+        if not self.fields and any("\0" in column for column in header):
+            raise self.notes.error(
+                "is not a table: give CSV, JSON, Parquet or a workbook, plain, gzipped or zipped."
+            )
         columns = ", ".join(column[:40] for column in header[:20]) + ", ..." * (len(header) > 20)
         for field, column in self.schema.chosen.items():
             if column and not self.column(field):

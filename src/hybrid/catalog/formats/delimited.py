@@ -23,6 +23,8 @@ class _Layout(NamedTuple):
 
 def batches(text: Text, schema: Schema, notes: Notes) -> Iterator[Batch]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARACTERS))
+    if all(line.isspace() for line in text.lines()):
+        return
     layout = _layout(list(islice(text.lines(), HEADER_ROWS)), schema)
     quoted = _is_quoted(text, layout)
     reader = _reader(islice(text.lines(), layout.skipped, None), layout.delimiter, quoted=quoted, strict=True)
@@ -69,8 +71,6 @@ def _layout(head: list[str], schema: Schema) -> _Layout:
         for delimiter in (*_DELIMITERS, " ")
     }
     found = {delimiter: find_header(split[delimiter], schema) for delimiter in _DELIMITERS}
-    if not head:
-        return _Layout(",", None, 0)
     best = max(found, key=lambda mark: (found[mark][0], len(split[mark][found[mark][1]])))
     named, position = found[best]
     if named < 2 and not schema.chosen:

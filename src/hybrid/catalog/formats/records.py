@@ -11,15 +11,15 @@ import msgspec
 from hybrid.catalog.columns import Schema
 from hybrid.catalog.formats.grid import BATCH_ROWS, Batch, column_names
 from hybrid.catalog.formats.text import Text
-from hybrid.catalog.limits import MAX_NESTING
+from hybrid.catalog.limits import MAX_COLUMNS, MAX_NESTING
 from hybrid.catalog.notes import Notes
 
 _VALUE = re.compile(r"[^\s,]")
 
 
 def from_lines(text: Text, notes: Notes) -> Iterator[Batch]:
-    numbered = ((number, _decode(line)) for number, line in enumerate(text.lines(), 1) if not line.isspace())
-    return _batches(numbered, notes)
+    lines = ((number, line) for number, line in enumerate(text.lines(), 1) if not line.isspace())
+    return _batches(((number, _decode(line, number, notes)) for number, line in lines), notes)
 
 
 def from_document(text: Text, schema: Schema, notes: Notes) -> Iterator[Batch]:
@@ -28,15 +28,20 @@ def from_document(text: Text, schema: Schema, notes: Notes) -> Iterator[Batch]:
     return _batches(enumerate(records, 1), notes)
 
 
-def _decode(line: str) -> Any:
-    try:
-        return msgspec.json.decode(line)
-    except (ValueError, RecursionError):
-        pass
-    try:  # Python writes NaN, which is not JSON, and scrapers end each line with a comma
-        return json.loads(line.strip("\ufeff\n\t ,"))
-    except (ValueError, RecursionError):
-        return None
+def _decode(line: str, number: int, notes: Notes) -> Any:
+    for decode in (msgspec.json.decode, _decode_loosely):
+        try:
+            return decode(line)
+        except ValueError:
+            continue
+        except RecursionError:
+            raise notes.error(f"it nests deeper than {MAX_NESTING} levels: flatten it.", number) from None
+    return None
+
+
+def _decode_loosely(line: str) -> Any:
+    """Python writes NaN, which is not JSON, and scrapers end each line with a comma."""
+    return json.loads(line.strip("\ufeff\n\t ,"))
 
 
 def _values(document: str, notes: Notes) -> Iterator[Any]:
@@ -57,22 +62,35 @@ def _values(document: str, notes: Notes) -> Iterator[Any]:
 
 
 def _unwrap(value: Any, schema: Schema) -> list[Any]:
-    """An API's answer keeps its rows under a key: {"page": 1, "results": [...]}."""
-    if isinstance(value, list):
-        return value
-    if isinstance(value, dict):
-        named = {
-            key: _named(rows[0], schema) for key, rows in value.items() if isinstance(rows, list) and rows
-        }
-        if named and max(named.values()) > _named(value, schema):
-            return list(value[max(named, key=named.__getitem__)])
-    return [value]
+    """The records in a value that may be one record, an array of them, or an object built around them."""
+    if not isinstance(value, dict):
+        return value if isinstance(value, list) else [value]
+    own = _fields(value, schema)
+    if (
+        own and len(value) > 1 and _are_columns(list(value.values()))
+    ):  # as pandas writes: {"title": {"0": ...}}
+        columns = [column.values() if isinstance(column, dict) else column for column in value.values()]
+        return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
+    if not own and value and all(isinstance(record, dict) for record in value.values()):  # keyed by id
+        has_ids = "id" in _fields(next(iter(value.values())), schema).values()
+        return [record if has_ids else {"id": key, **record} for key, record in value.items()]
+    # An API's answer: {"page": 1, "results": [...]}.
+    arrays = [
+        rows
+        for key, rows in islice(value.items(), MAX_COLUMNS)
+        if isinstance(rows, list) and rows and key not in own
+    ]
+    return max([value], *arrays, key=lambda rows: len(_fields(rows[0], schema))) if arrays else [value]
 
 
-def _named(record: Any, schema: Schema) -> int:
-    """How many fields the record names, if the required ones are among them."""
-    fields = set(schema.match(list(record)).values()) if isinstance(record, dict) else set()
-    return len(fields) if fields.issuperset(schema.required) else 0
+def _fields(record: Any, schema: Schema) -> dict[str, str]:
+    """Key -> field, if the required fields are among them."""
+    fields = schema.match(list(islice(record, MAX_COLUMNS))) if isinstance(record, dict) else {}
+    return fields if set(schema.required) <= set(fields.values()) else {}
+
+
+def _are_columns(values: list[Any]) -> bool:
+    return all(isinstance(value, list | dict) and len(value) == len(values[0]) for value in values)
 
 
 def _batches(numbered: Iterable[tuple[int, Any]], notes: Notes) -> Iterator[Batch]:

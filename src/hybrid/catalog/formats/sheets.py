@@ -1,5 +1,6 @@
 """Excel and OpenDocument workbooks."""
 
+import re
 import zipfile
 from collections.abc import Iterator
 from itertools import islice
@@ -11,6 +12,10 @@ from hybrid.catalog.columns import Schema
 from hybrid.catalog.formats.grid import BATCH_ROWS, HEADER_ROWS, Batch, column_names, find_header, to_batch
 from hybrid.catalog.notes import Notes
 from hybrid.catalog.source import ZIP_MAGIC, Source, peek
+from hybrid.errors import InputError
+
+_FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,7})"[^<>/]*>')
+_BYTES_A_CELL = 8
 
 
 def batches(file: IO[bytes], source: Source, schema: Schema, notes: Notes) -> Iterator[Batch]:
@@ -37,9 +42,28 @@ def _check_size(file: IO[bytes], source: Source) -> None:
     with zipfile.ZipFile(file) as parts:
         if sum(part.file_size for part in parts.infolist()) > source.limit:
             raise source.too_large()
-        if damaged := parts.testzip():  # also proves the stated sizes true
-            raise zipfile.BadZipFile(damaged)
+        for part in parts.infolist():
+            # Reading a part to its end also proves its stated size true.
+            if _extent(parts.open(part)) > source.limit // _BYTES_A_CELL:
+                raise InputError(
+                    f"{source.name} has a value far outside its table: delete it, or save as CSV."
+                )
     file.seek(0)
+
+
+def _extent(part: IO[bytes]) -> int:
+    """The cells from A1 to the last value. The reader makes room for them all, empty or not."""
+    rows = columns = 0
+    while block := part.read(1 << 20):
+        if found := _FILLED_CELL.findall(block):
+            letters, numbers = zip(*found, strict=True)
+            rows = max(rows, *map(int, set(numbers)))
+            columns = max(columns, *map(_column_number, set(letters)))
+    return rows * columns
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 def _best_sheet(workbook: CalamineWorkbook, schema: Schema, notes: Notes) -> CalamineSheet | None:
@@ -47,7 +71,7 @@ def _best_sheet(workbook: CalamineWorkbook, schema: Schema, notes: Notes) -> Cal
     named = {}
     for about in workbook.sheets_metadata:
         if about.visible == SheetVisibleEnum.Visible and about.typ == SheetTypeEnum.WorkSheet:
-            sheet = workbook.get_sheet_by_name(about.name)
+            sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
             if sheet.height:
                 named[about.name] = _header(sheet, schema)[0]
     if not named:
@@ -55,7 +79,7 @@ def _best_sheet(workbook: CalamineWorkbook, schema: Schema, notes: Notes) -> Cal
     best = max(named, key=named.__getitem__)
     if others := [name for name in named if name != best]:
         notes.remarks.append(f"only the sheet {best!r} was read, not {', '.join(map(repr, others))}")
-    return sheet if sheet.name == best else workbook.get_sheet_by_name(best)
+    return sheet if sheet.name == best else workbook.get_sheet_by_name(best, load_merged_cells=False)
 
 
 def _header(sheet: CalamineSheet, schema: Schema) -> tuple[int, int]:

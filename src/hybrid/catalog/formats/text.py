@@ -12,8 +12,9 @@ from hybrid.catalog.limits import MAX_ROW_CHARACTERS
 from hybrid.catalog.notes import Notes
 
 # Each further candidate makes a short English or Chinese file likelier to be mistaken.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "gb18030", "big5hkscs", "cp1252", "cp1251", "cp932", "cp949")
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "gb18030", "big5hkscs", "cp1252")
 _BLOCK = 1 << 18
+_SAMPLE = 1 << 12
 
 
 class Text:
@@ -48,6 +49,11 @@ class Text:
 
 def _encoding(file: IO[bytes]) -> str:
     # ASCII says nothing about the encoding, and the first accent may be far down.
-    sample = next((block for block in iter(partial(file.read, _BLOCK), b"") if not block.isascii()), b"")
-    found = chardet.detect(sample, max_bytes=_BLOCK, include_encodings=_ENCODINGS, compat_names=False)
+    sample = next((block for block in iter(partial(file.read, _SAMPLE), b"") if not block.isascii()), b"")
+    found = chardet.detect(
+        sample + file.read(_SAMPLE),
+        include_encodings=_ENCODINGS,
+        no_match_encoding="utf-8",
+        compat_names=False,
+    )
     return found["encoding"] or "utf-8"
