@@ -2,7 +2,6 @@
 
 import json
 import os
-from base64 import b64encode
 from string import Template
 from typing import Any
 from urllib.parse import quote
@@ -12,7 +11,7 @@ import urllib3
 from urllib3.exceptions import HTTPError, LocationParseError, SSLError
 
 from hybrid.errors import HybridError, RequestError
-from hybrid.store.elastic.cluster import credentials as credentials
+from hybrid.store.elastic.cluster import authorization
 from hybrid.store.elastic.mappings import mapping_file
 from hybrid.store.elastic.names import Names
 
@@ -91,7 +90,7 @@ def _post(base: str, lines: str) -> urllib3.BaseHTTPResponse:
                 "POST",
                 f"{base}/api/saved_objects/_import?overwrite=true",
                 fields={"file": ("hybrid.ndjson", lines, "application/ndjson")},
-                headers={"kbn-xsrf": "true", **_authorization()},
+                headers={"kbn-xsrf": "true", **authorization()},
                 timeout=_SECONDS,
                 retries=False,  # nor redirects, which would take the credentials along
             )
@@ -104,11 +103,3 @@ def _post(base: str, lines: str) -> urllib3.BaseHTTPResponse:
         raise HybridError(
             f"Cannot reach Kibana at {base}: check that it runs and that the URL is right."
         ) from None
-
-
-def _authorization() -> dict[str, str]:
-    """Kibana signs people in with their Elasticsearch credentials."""
-    for kind, secret in credentials().items():
-        token = secret if isinstance(secret, str) else b64encode(":".join(secret).encode()).decode()
-        return {"Authorization": f"{'ApiKey' if kind == 'api_key' else 'Basic'} {token}"}
-    return {}

@@ -4,6 +4,7 @@ import math
 import os
 import re
 import ssl
+from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -43,7 +44,8 @@ class Cluster:
                 retry_on_status=(502, 503, 504),  # these retries do not pause, so a 429 is not among them
                 connections_per_node=_CONNECTIONS,
                 serializer=_Serializer(),
-                **_credentials(),
+                headers=authorization(),
+                meta_header=False,
                 **_trust(nodes),
             )
         except (ValueError, OSError) as error:
@@ -140,15 +142,20 @@ def _node(url: str) -> NodeConfig:
     return node
 
 
-def _credentials() -> dict[str, Any]:
+def authorization() -> dict[str, str]:
+    """The header for the environment's credentials. The client's own refuses a password that is not ASCII."""
     user, password = os.environ.get("HYBRID_ES_USER"), os.environ.get("HYBRID_ES_PASSWORD")
     if api_key := os.environ.get("HYBRID_ES_API_KEY", "").strip():
         if not re.fullmatch(r"[!-~]+", api_key):
             raise RequestError("HYBRID_ES_API_KEY is not an API key: give its encoded form, or ID:KEY.")
-        return {"api_key": tuple(api_key.split(":", 1)) if ":" in api_key else api_key}
+        return {"Authorization": f"ApiKey {_base64(api_key) if ':' in api_key else api_key}"}
     if bool(user) != bool(password):
         raise RequestError("Set both HYBRID_ES_USER and HYBRID_ES_PASSWORD, or neither.")
-    return {"basic_auth": (user, password)} if user else {}
+    return {"Authorization": f"Basic {_base64(f'{user}:{password}')}"} if user else {}
+
+
+def _base64(text: str) -> str:
+    return b64encode(text.encode(errors="surrogateescape")).decode()
 
 
 def _trust(nodes: list[NodeConfig]) -> dict[str, Any]:

@@ -91,7 +91,11 @@ class Indices:
 
     def _stamps(self, name: str) -> dict[str, Stamp | None]:
         with self.cluster.translating():
-            found = self.cluster.client.indices.get_mapping(
-                index=name, ignore_unavailable=True, expand_wildcards="all"
-            )
+            try:
+                # With `ignore_unavailable`, an index that the account may not see would pass for missing.
+                found = self.cluster.client.indices.get_mapping(index=name, expand_wildcards="all")
+            except NotFoundError as error:
+                if error.message == "index_not_found_exception":
+                    return {}
+                raise
         return {index: self.names.stamp_of(index, body["mappings"]) for index, body in found.body.items()}

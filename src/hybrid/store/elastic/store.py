@@ -12,7 +12,7 @@ from xxhash import xxh3_64_hexdigest
 
 from hybrid.errors import MissingIndexError, StoreError
 from hybrid.model import bundle
-from hybrid.store.elastic import bulk, requests
+from hybrid.store.elastic import bulk
 from hybrid.store.elastic.cache import ModelCache, checksum_of
 from hybrid.store.elastic.cluster import Cluster
 from hybrid.store.elastic.indices import Indices, Stamp
@@ -20,7 +20,7 @@ from hybrid.store.elastic.lease import Lease, fenced
 from hybrid.store.elastic.mappings import definition, films_definition
 from hybrid.store.elastic.names import Names
 from hybrid.store.elastic.reader import ElasticReader
-from hybrid.store.protocol import Films, Generation, GenerationGoneError, Recall, Update
+from hybrid.store.protocol import Films, Generation, GenerationGoneError, Update
 
 _LIVE_FOR = 1.0  # seconds for which the live generation is taken on trust
 _CHUNK = 1 << 20  # bytes of the model in one document
@@ -64,10 +64,6 @@ class ElasticStore:
 
     def reader(self, generation: str) -> ElasticReader:
         return ElasticReader(self._indices, generation, on_gone=self._forget_live)
-
-    def show_request(self, generation: str, request: Recall) -> str:
-        """What `recall` sends, as Kibana's Dev Tools take it."""
-        return requests.dev_tools(self._names.films(generation), request)
 
     def model_file(self, generation: str) -> Path:
         stamp = self._stamp(generation)
