@@ -10,6 +10,8 @@ from support.command import on
 
 import hybrid
 from hybrid import sample
+from hybrid.errors import StoreError
+from hybrid.evaluate.evaluation import evaluate_index
 from hybrid.evaluate.metrics import ndcg
 from hybrid.evaluate.snapshot import Snapshot
 
@@ -190,6 +192,29 @@ def test_live_updates_are_scored_too(run_hybrid, judgments_file, tmp_path, index
     assert list(scores) == ["zyzzyva"]
     assert scores["zyzzyva"]["rank-bm25"] == scores["zyzzyva"]["ranked"] == 1
     assert "Warning" in done.stderr
+
+
+def test_an_index_that_is_replaced_in_mid_run_gets_a_sentence(
+    run_hybrid, judgments_file, tmp_path, index_name
+):
+    films = tmp_path / "films.csv"
+    films.write_text("id,title\n1,Heat\n2,Alien\n")
+
+    def build():
+        assert run_hybrid("index", films, "--index", index_name).code == 0
+
+    def rebuild_twice(step):
+        if step == "Running the baseline":
+            build()
+            build()
+
+    build()
+    options = {"ratings": None, "fields": {}, "limit": None, "vectors": False, "worst": 0, "seed": 0}
+    given = judgments_file(("heat", "1", 1))
+    with pytest.raises(StoreError, match="run this again"):
+        evaluate_index(
+            hybrid.open(index_name), index_name, judgments=given, progress=rebuild_twice, **options
+        )
 
 
 def test_columns_can_be_named(evaluate, tmp_path):
