@@ -12,7 +12,7 @@ from hybrid.search.messages import Request, Response, parse_options, parse_reque
 from hybrid.search.personal import meet
 from hybrid.search.searcher import Searcher
 from hybrid.search.similar import similar
-from hybrid.search.understand import understand
+from hybrid.search.suggest import suggest
 from hybrid.store.protocol import GenerationGoneError, Recall, Store
 
 T = TypeVar("T")
@@ -38,6 +38,11 @@ class Index:
         checked = parse_options(id_or_title, options)
         return self._ask(lambda _, searcher: similar(searcher, id_or_title, checked))
 
+    def suggest(self, text: str, k: int = 8) -> Response:
+        """The films that someone who has typed this much may be after."""
+        request = parse_request({"query": text, "k": k})
+        return self._ask(lambda _, searcher: suggest(searcher, request))
+
     def users(self) -> list[str]:
         """A few ids from the ratings, to try personal ranking with."""
         return list(self.searcher().model.taste.example_users)
@@ -52,7 +57,7 @@ class Index:
 
         def plan(name: str, searcher: Searcher) -> tuple[str, Recall]:
             person = meet(searcher.model, searcher.reader, request)
-            return name, searcher.plan(understand(searcher.model, request.query), request, person)
+            return name, searcher.plan(searcher.understand(request), request, person)
 
         return self._ask(plan)
 

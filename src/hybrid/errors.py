@@ -25,5 +25,9 @@ class MissingIndexError(StoreError):
     """Nothing has been indexed under this name."""
 
 
+class DamagedError(StoreError):
+    """A stored file is not what was written."""
+
+
 class UnavailableError(StoreError):
     """The store cannot be reached now; trying again later may work."""

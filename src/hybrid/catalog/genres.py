@@ -10,7 +10,7 @@ Action | 动作 | 動作
 Adventure | 冒险 | 冒險, adventures
 Animation | 动画 | 動畫, animated, 卡通, 动漫, 動漫
 Biography | 传记 | 傳記, biopic, biopics, biographical
-Children | 儿童 | 兒童, children's, kids, kid's
+Children | 儿童 | 兒童, children's, kids
 Comedy | 喜剧 | 喜劇, comedies
 Crime | 犯罪 |
 Disaster | 灾难 | 災難

@@ -1,38 +1,16 @@
-"""What people chose, as labelled queries and as pairs for the vectors."""
+"""What people chose, as pairs to tune the vectors on."""
 
 import numpy as np
 from numpy.random import Generator
 
-from hybrid.catalog.dataset import Dataset, Judged, Ratings
-from hybrid.learn.clicks import Labelled, label_clicks
+from hybrid.catalog.dataset import Ratings
+from hybrid.learn.labelled import Labelled
 from hybrid.learn.vectors.pairs import Pairs, term_matrix
 from hybrid.learn.vectors.stages import Stages
 from hybrid.search.query import Query
-from hybrid.text.normalize import runs
 
 _PASSES, _MAX_PAIRS = 2, 80_000
 _CO_LIKED_PER_FILM = 2
-
-
-def labelled_queries(dataset: Dataset) -> tuple[list[Labelled], list[str]]:
-    """Judgments and clicks together, with notes. Where a query has both, its judgments stand."""
-    judged = [_scaled(entry) for entry in dataset.judgments if any(g > 0 for g in entry.grades.values())]
-    clicked, seen = label_clicks(dataset.clicks)
-    notes = []
-    if len(seen) > 1:
-        at = min(len(seen), 10)
-        notes.append(
-            f"In the click log, position {at} is looked at {seen[at - 1]:.0%} as often as the first."
-        )
-    elif dataset.clicks and not clicked:
-        notes.append("The click log has no search with a click, so the ranker does not use it.")
-    taken = {" ".join(runs(entry.query)) for entry in judged}
-    return judged + [entry for entry in clicked if entry.query not in taken], notes
-
-
-def _scaled(judged: Judged) -> Labelled:
-    best = max(judged.grades.values())
-    return Labelled(judged.query, {film: max(grade, 0) / best for film, grade in judged.grades.items()}, {})
 
 
 def chosen_pairs(
@@ -42,7 +20,7 @@ def chosen_pairs(
     links = [
         (at, film, grade)
         for at, (_, labelled) in enumerate(queries)
-        for film, grade in labelled.grades.items()
+        for film, grade in labelled.votes().items()
         if grade > 0 and film < stages.size
     ]
     if not links:

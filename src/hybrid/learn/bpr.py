@@ -10,6 +10,7 @@ from hybrid.model.scorer import Scorer
 
 _BETTER, _WORSE = 12, 52  # films kept of each pool: its best graded, and the others that score highest
 _BATCH = 32
+_NOISE = 0.2
 _MIN_STEPS, _MAX_STEPS = 200, 6000
 
 
@@ -19,16 +20,15 @@ class Example(NamedTuple):
     features: Floats  # films x features
     grades: Floats  # a film should outrank those with a lower grade
     offsets: Floats | None = None  # a part of each score that is not being trained
-    trust: Floats | None = None  # 0 to 1: how surely each film deserves no higher grade
 
 
 class Batch(NamedTuple):
-    """Examples padded to one size, best graded first. Padding has a trust of 0."""
+    """Examples padded to one size, best graded first."""
 
     features: Floats  # examples x films x features
     grades: Floats
     offsets: Floats
-    trust: Floats
+    real: Floats  # 0 for padding
 
 
 def fit(
@@ -52,7 +52,7 @@ def fit(
     random = np.random.default_rng(seed)
     data = pad(useful, prior, negatives)
     # Train on standardised features, so that one rate and one L2 suit them all.
-    real = data.features[:2000][data.trust[:2000] > 0]
+    real = data.features[:2000][data.real[:2000] > 0]
     mean, spread = real.mean(axis=0), np.maximum(real.std(axis=0), 0.1)
     np.divide(data.features - mean, spread, out=data.features)
     start = prior.linear * spread
@@ -84,7 +84,7 @@ def pad(examples: Sequence[Example], prior: Scorer, negatives: int = _WORSE) -> 
     data = Batch(
         np.zeros((*shape, len(prior.linear)), np.float32), *(np.zeros(shape, np.float32) for _ in range(3))
     )
-    for row, (features, grades, offsets, trust) in enumerate(examples):
+    for row, (features, grades, offsets) in enumerate(examples):
         scores = prior.score(features) + (0 if offsets is None else offsets)
         order = np.lexsort((-scores, -grades))
         rest = order[_BETTER:]
@@ -93,24 +93,31 @@ def pad(examples: Sequence[Example], prior: Scorer, negatives: int = _WORSE) -> 
         data.features[row, : len(kept)] = features[kept]
         data.grades[row, : len(kept)] = grades[kept]
         data.offsets[row, : len(kept)] = 0 if offsets is None else offsets[kept]
-        data.trust[row, : len(kept)] = 1 if trust is None else np.maximum(trust[kept], 1e-6)
+        data.real[row, : len(kept)] = 1
     return data
 
 
 def pair_weights(scores: Floats, batch: Batch) -> Floats:
     """examples x better x worse: what swapping each pair would cost in nDCG.
 
-    So every query counts alike, however many pairs it has, and mistakes near the top count more.
+    So every query counts alike, however many pairs it has, and mistakes near the top count more. A pair
+    that the scorer is very sure is the other way round is probably mislabelled, and counts less.
     """
-    ranks = np.where(batch.trust > 0, -scores, np.inf).argsort(axis=1).argsort(axis=1)
+    ranks = np.where(batch.real > 0, -scores, np.inf).argsort(axis=1).argsort(axis=1)
     discounts = (1 / np.log2(np.arange(scores.shape[1]) + 2)).astype(scores.dtype)
     best = batch.grades[:, :_BETTER]
     ideal = best @ discounts[: best.shape[1]]
     gains = np.maximum(best[:, :, None] - batch.grades[:, None, :], 0)
     reached = discounts[ranks]
     gains *= np.abs(reached[:, :_BETTER, None] - reached[:, None, :])
-    gains *= (batch.trust / ideal[:, None])[:, None, :]
+    gains *= (batch.real / ideal[:, None])[:, None, :]
+    gains /= 1 + _NOISE * _odds(scores)
     return gains
+
+
+def _odds(scores: Floats) -> Floats:
+    """examples x better x worse: the odds that the scorer gives to the wrong order."""
+    return np.exp(np.clip(scores[:, None, :] - scores[:, :_BETTER, None], -30, 30))
 
 
 def loss(scorer: Scorer, batch: Batch, weights: Floats | None = None) -> tuple[float, list[Floats]]:
@@ -120,7 +127,7 @@ def loss(scorer: Scorer, batch: Batch, weights: Floats | None = None) -> tuple[f
     scores = (features @ scorer.linear + active @ scorer.output).reshape(batch.grades.shape) + batch.offsets
     if weights is None:
         weights = pair_weights(scores, batch)
-    odds = np.exp(np.clip(scores[:, None, :] - scores[:, :_BETTER, None], -30, 30))  # of the wrong order
+    odds = _odds(scores)
     pulls = weights * odds / (1 + odds)
     by_score = pulls.sum(axis=1)
     by_score[:, :_BETTER] -= pulls.sum(axis=2)

@@ -8,63 +8,76 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit, logit
 
 from hybrid.catalog.dataset import Impression
-from hybrid.text.normalize import runs
+from hybrid.model.queries import query_key
 
 _POSITIONS = 30  # lower ones are seldom seen
-_ROUNDS = 25
-_UNSHOWN_TRUST = 0.3  # a film that was never shown may be relevant for all the log says
+_ROUNDS = 15
+_LEAST_LOOKS = 0.5  # keeps one stray click far down the page from outweighing all the rest
+_UNSHOWN = -2.0  # whatever ranked the page thought less of the films that it left out
 
 
-class Labelled(NamedTuple):
-    """A query and what is known of its films."""
+class Clicked(NamedTuple):
+    """What the log says of the films shown for one query."""
 
-    query: str
-    grades: dict[int, float]  # 0 to 1
-    trust: dict[int, float]  # how surely a film is no better than its grade; 1 if left out
-    others_trust: float = 1.0  # the same for the films without a grade
+    grades: dict[int, float]  # clicks for each time it was looked at, scaled so that the best has 1
+    evidence: dict[int, float]  # how much likelier its clicks and skips are if it is relevant, as a log
 
 
-def label_clicks(log: Sequence[Impression]) -> tuple[list[Labelled], list[float]]:
-    """The labelled queries, and the estimated chance of being seen at each position."""
-    texts = {text: " ".join(runs(text)) for text in dict.fromkeys(impression.query for impression in log)}
+def weigh_clicks(log: Sequence[Impression]) -> tuple[dict[str, Clicked], list[float]]:
+    """The queries that got a click, and how often each position is looked at against the first."""
+    keys = {text: query_key(text) for text in dict.fromkeys(impression.query for impression in log)}
     pairs: dict[tuple[str, int], int] = {}
     shown = [
-        (
-            pairs.setdefault((texts[it.query], film), len(pairs)),
-            position,
-            film in it.clicked or film == it.watched,
-        )
-        for it in log
-        if texts[it.query]
-        for position, film in enumerate(it.shown[:_POSITIONS])
+        (pairs.setdefault((key, film), len(pairs)), position, film in seen.clicked or film == seen.watched)
+        for seen in log
+        if (key := keys[seen.query])
+        for position, film in enumerate(seen.shown[:_POSITIONS])
         if film >= 0
     ]
     if not any(clicked for _, _, clicked in shown):
-        return [], []
+        return {}, []
     pair, position, clicked = np.array(shown).T
-    relevance, seen = _fit(pair, position, clicked > 0)
-    looks = np.bincount(pair, seen[position])
-    was_clicked = np.bincount(pair, clicked) > 0
+    evidence, looks = _fit(pair, position, clicked > 0)
+    rates = np.bincount(pair, clicked) / np.maximum(np.bincount(pair, looks[position]), _LEAST_LOOKS)
 
-    labelled: dict[str, Labelled] = {}
-    grades, trust = (relevance * was_clicked).tolist(), np.clip(looks, _UNSHOWN_TRUST, 1).tolist()
-    for (query, film), at in pairs.items():
-        entry = labelled.setdefault(query, Labelled(query, {}, {}, _UNSHOWN_TRUST))
-        entry.grades[film], entry.trust[film] = grades[at], trust[at]
-    useful = [entry for entry in labelled.values() if max(entry.grades.values()) >= 0.2]
-    return useful, (seen / seen[0]).tolist()
+    queries: dict[str, Clicked] = {}
+    for (query, film), rate, odds in zip(pairs, rates.tolist(), evidence.tolist(), strict=True):
+        found = queries.get(query) or queries.setdefault(query, Clicked({}, {}))
+        found.grades[film], found.evidence[film] = rate, odds
+    return {
+        query: found._replace(grades={film: rate / best for film, rate in found.grades.items()})
+        for query, found in queries.items()
+        if (best := max(found.grades.values()))
+    }, (looks / looks[0]).tolist()
+
+
+def chances_of_relevance(gaps: np.ndarray, evidence: np.ndarray) -> np.ndarray:
+    """Combine the clicks with what a ranker already believes: `gaps` is how far it put each film behind.
+
+    A skip low on the page says next to nothing, and this keeps it from being taken for a verdict.
+    Evidence is NaN for a film that was never shown.
+    """
+    steps = np.minimum(np.ceil(gaps), 20).astype(int)
+    shown = ~np.isnan(evidence)
+    counts = np.bincount(steps[shown], minlength=21)
+    shares = np.full(len(counts), 0.2)
+    for _ in range(_ROUNDS):
+        chances = expit(logit(shares)[steps[shown]] + evidence[shown])
+        shares = (np.bincount(steps[shown], chances, len(counts)) + 0.01) / (counts + 1)
+    combined: np.ndarray = expit(logit(shares)[steps] + np.where(shown, evidence, _UNSHOWN))
+    return combined
 
 
 def _fit(pair: np.ndarray, position: np.ndarray, clicked: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The chance that each (query, film) is relevant, and that a relevant film is clicked at each position."""
+    """The evidence for each (query, film), and the chance that a relevant film is clicked at each position."""
     seen, slip, share = 0.8 / np.sqrt(np.arange(position.max() + 1) + 1), 0.1, 0.2
     clicks = np.bincount(position, clicked)
     for _ in range(_ROUNDS):
         evidence = np.where(clicked, -np.log(slip), np.log((1 - seen) / (1 - seen * slip))[position])
-        odds = np.bincount(pair, evidence) + np.log(share / (1 - share))
-        relevance = 1 / (1 + np.exp(-np.clip(odds, -30, 30)))
+        relevance = expit(np.bincount(pair, evidence) + logit(share))
         relevant = relevance[pair]
         # Each estimate is smoothed, and kept from the ends where a small log would drive it.
         seen = np.clip(
@@ -72,4 +85,4 @@ def _fit(pair: np.ndarray, position: np.ndarray, clicked: np.ndarray) -> tuple[n
         )
         slips = (clicked @ (1 - relevant) + 0.1) / (seen[position] @ (1 - relevant) + 1)
         slip, share = float(np.clip(slips, 0.01, 0.5)), float(np.clip(relevance.mean(), 0.02, 0.6))
-    return relevance, seen
+    return np.bincount(pair, evidence), seen

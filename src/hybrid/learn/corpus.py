@@ -15,7 +15,7 @@ from hybrid.catalog.movie import Movie
 from hybrid.errors import InputError
 from hybrid.model.arrays import Floats, Ints, Longs, Lookup
 from hybrid.model.vocabulary import MAX_TERMS, Vocabulary
-from hybrid.text.analyzer import Analyzer, phrases, stems
+from hybrid.text.analyzer import Analyzer, handle, phrases, stems
 from hybrid.text.chinese import standard_dictionary
 from hybrid.text.fields import Field, FieldReader
 from hybrid.text.normalize import has_han, runs
@@ -81,8 +81,8 @@ class Corpus:
         return Vocabulary(Lookup.of(self.numbers), facts, float(idf.max()))
 
 
-def read_catalogue(movies: Sequence[Movie]) -> tuple[Corpus, dict[str, int]]:
-    """The corpus, and the part of the Chinese dictionary that it uses."""
+def read_catalogue(movies: Sequence[Movie], wanted: Iterable[int] = ()) -> tuple[Corpus, dict[str, int]]:
+    """The corpus, and the part of the Chinese dictionary that it uses. `wanted` films get a handle."""
     dictionary: dict[str, int] = {}
 
     def load_dictionary() -> dict[str, int]:
@@ -91,8 +91,8 @@ def read_catalogue(movies: Sequence[Movie]) -> tuple[Corpus, dict[str, int]]:
         return dictionary
 
     analyzer = Analyzer(load_dictionary)
-    is_phrase = _frequent_phrases(movies[:_PHRASE_SAMPLE], analyzer).__contains__
-    corpus = Corpus.read(movies, FieldReader(analyzer, is_phrase))
+    used = _frequent_phrases(movies[:_PHRASE_SAMPLE], analyzer) | {handle(movies[at].id) for at in wanted}
+    corpus = Corpus.read(movies, FieldReader(analyzer, used.__contains__))
     return corpus, {
         word: count for word, count in dictionary.items() if word in corpus.numbers or len(word) == 1
     }

@@ -20,7 +20,7 @@ from hybrid.text.fields import Field, FieldReader
 from hybrid.text.labels import labels
 
 # BM25 sees one field, in which each of the film's own counts this many times.
-_REPEATS = dict(zip(Field, [4, 3, 2, 2, 2, 1, 2, 1], strict=True))
+_REPEATS = dict(zip(Field, [4, 3, 2, 1, 2, 1, 2, 1], strict=True))
 _FIRST_LIVE_SERIAL = 1 << 30
 
 
@@ -71,10 +71,10 @@ def encode(model: Model, movies: Sequence[Movie]) -> Films:
     order = serials.argsort(kind="stable")
 
     @lru_cache(maxsize=1 << 17)
-    def is_phrase(term: str) -> bool:
+    def is_used(term: str) -> bool:
         return bool(model.vocabulary.find([term]))
 
-    corpus = Corpus.read([movies[at] for at in order.tolist()], FieldReader(model.analyzer, is_phrase))
+    corpus = Corpus.read([movies[at] for at in order.tolist()], FieldReader(model.analyzer, is_used))
     films, space = np.arange(len(movies)), model.space
     numbers = model.vocabulary.lookup.find(corpus.terms)
     rows = np.where(numbers >= 0, space.rows[numbers], len(space.vectors) - 1)

@@ -17,7 +17,7 @@ from hybrid.text.normalize import runs
 from hybrid.text.titles import sequel_number, without_article
 
 # BM25's k1 and b for each field. With k1 = 0 a term is simply there or not.
-_K1 = np.array([0, 0, 0, 0, 0.5, 1.2, 0, 1.2], np.float32)
+_K1 = np.array([0, 0, 0, 0.5, 0.5, 1.2, 0, 1.2], np.float32)
 _B = np.array([0, 0, 0, 0, 0.2, 0.3, 0, 0.5], np.float32)
 _CHUNK = 20_000  # films packed at a time, to bound the scratch memory
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from hybrid.catalog.movie import Movie
-from hybrid.learn.clicks import Labelled
+from hybrid.learn.labelled import Labelled
 from hybrid.model.arrays import Floats
 from hybrid.text.normalize import has_han
 from hybrid.text.titles import parts
@@ -35,6 +35,6 @@ def made_up_queries(movies: Sequence[Movie], priors: Floats, size: int, random: 
     chances = np.exp(5 * priors.astype(float))
     films = random.choice(len(priors), size, p=chances / chances.sum()).tolist()
     return [
-        Labelled(" ".join(recipes[at % len(recipes)](movies[film])), {film: 1.0}, {})
+        Labelled(" ".join(recipes[at % len(recipes)](movies[film])), {film: 1.0})
         for at, film in enumerate(films)
     ]

@@ -11,9 +11,9 @@ from threadpoolctl import threadpool_limits
 from hybrid.catalog.dataset import Dataset
 from hybrid.errors import RequestError
 from hybrid.learn import behaviour, records
-from hybrid.learn.clicks import Labelled
 from hybrid.learn.corpus import Corpus, read_catalogue
 from hybrid.learn.encode import storable
+from hybrid.learn.labelled import Labelled, labelled_queries
 from hybrid.learn.ranker import catalogue_ranker, label_ranker
 from hybrid.learn.spellings import analyse_synonyms, learn_speller
 from hybrid.learn.synthetic import made_up_queries
@@ -61,7 +61,9 @@ def train(
 def _train(dataset: Dataset, kind: Kind, seed: int, progress: Callable[[str], None]) -> Trained:
     movies, random = dataset.movies, np.random.default_rng(seed)
     progress("Analysing the text")
-    corpus, chinese = read_catalogue(movies)
+    labels, notes = labelled_queries(dataset)
+    wanted = {film for entry in labels for film, grade in entry.grades.items() if grade > 0}
+    corpus, chinese = read_catalogue(movies, wanted)
     vocabulary, norms = corpus.vocabulary(), records.measure_norms(corpus)
     priors = records.priors(movies, norms)
 
@@ -83,7 +85,6 @@ def _train(dataset: Dataset, kind: Kind, seed: int, progress: Callable[[str], No
     model.synonyms = analyse_synonyms(dataset.synonyms, model.analyzer)
 
     progress("Training the ranker")
-    labels, notes = behaviour.labelled_queries(dataset)
     practice = _practice_films(model, corpus, text, labels)
     searcher = Searcher(model, Segment.of(practice, exact=True))
     size = min(_MADE_UP_QUERIES, 2 * len(movies))
@@ -98,7 +99,7 @@ def _train(dataset: Dataset, kind: Kind, seed: int, progress: Callable[[str], No
     if labels:
         sources = [name for name in ("judgments", "clicks") if getattr(dataset, name)]
         model.ranker, model.memory, queries, note = label_ranker(
-            searcher, labels, "the " + " and ".join(sources), seed
+            searcher, movies, labels, "the " + " and ".join(sources), seed
         )
         notes.append(note)
         pairs += behaviour.chosen_pairs(stages, queries, len(corpus.terms), random)
@@ -116,7 +117,8 @@ def _train(dataset: Dataset, kind: Kind, seed: int, progress: Callable[[str], No
     if ratings:
         model.taste, profiles = fit_taste(movies, text, ratings, seed, personal)
         notes.append(
-            f"Learned the taste of {len(ratings.user_ids):,} users, and how to weigh it from {searches:,} searches for their later likes."
+            f"Learned the taste of {len(ratings.user_ids):,} users, "
+            f"and how to weigh it from {searches:,} searches for their later likes."
         )
     if ratings or dataset.clicks:
         progress("Learning which films go together")

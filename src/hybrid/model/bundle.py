@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 import msgspec
 import numpy as np
 
-from hybrid.errors import StoreError
+from hybrid.errors import DamagedError, StoreError
 
 FORMAT_VERSION = 1
 _MAGIC = b"HYBRID\0\0"
@@ -73,4 +73,4 @@ def load(kind: type[T], path: Path) -> T:
         start = _PREFIX.size + size
         return msgspec.json.decode(buffer[_PREFIX.size : start], type=kind, dec_hook=attach)
     except (ValueError, struct.error, msgspec.DecodeError) as error:
-        raise StoreError(f"{path} is damaged ({error}): run `hybrid index` again.") from error
+        raise DamagedError(f"{path} is damaged ({error}): run `hybrid index` again.") from error

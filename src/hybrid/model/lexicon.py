@@ -11,7 +11,7 @@ from rapidfuzz.process import extract
 
 from hybrid.model.arrays import Blobs, Floats, Ints
 
-_MAX_SCAN = 3000  # bounds the cost of a very short prefix
+_MAX_SCAN = 3000  # spellings compared on each side, which bounds the cost of a short word
 
 
 @dataclass
@@ -27,8 +27,9 @@ class Shelf:
     def starting(self, prefix: str) -> range:
         start, everything = prefix.encode(), range(len(self.lines))
         first = bisect_left(everything, start, key=self.lines.__getitem__)
-        stop = min(first + _MAX_SCAN, len(everything))
-        return range(first, bisect_left(everything, start + b"\xff", first, stop, key=self.lines.__getitem__))
+        if first == len(everything) or not self.lines[first].startswith(start):
+            return range(0)
+        return range(first, bisect_left(everything, start + b"\xff", first, key=self.lines.__getitem__))
 
     def texts(self, span: range) -> list[str]:
         ends = self.lines.ends
@@ -62,10 +63,11 @@ class Lexicon:
     def complete(self, prefix: str, k: int) -> list[int]:
         """The positions of the likeliest spellings that start with `prefix`."""
         span = self.forwards.starting(prefix)
-        if not span:
+        if not span or not k:
             return []
-        best = (-self.weights[span.start : span.stop]).argsort(kind="stable")[:k]
-        return [span[at] for at in best.tolist()]
+        costs = -self.weights[span.start : span.stop]
+        cheap = (costs <= np.partition(costs, min(k, len(span)) - 1)[min(k, len(span)) - 1]).nonzero()[0]
+        return [span[at] for at in cheap[costs[cheap].argsort(kind="stable")[:k]].tolist()]
 
     def near(self, text: str, edits: int) -> list[int]:
         """The positions of the spellings within so many edits: the closest, then the likeliest, first.
@@ -77,7 +79,7 @@ class Lexicon:
         found: dict[int, tuple[float, float]] = {}
         for shelf, step in (self.forwards, 1), (self.backwards, -1):
             typed = text[::step]
-            span = shelf.starting(typed[:intact])
+            span = shelf.starting(typed[:intact])[:_MAX_SCAN]
             matches = extract(typed, shelf.texts(span), scorer=OSA.distance, score_cutoff=edits, limit=None)
             for _, distance, at in matches:
                 position = span[at] if step == 1 else int(self.positions[span[at]])

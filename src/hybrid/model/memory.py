@@ -1,44 +1,86 @@
 """Past queries and the films they turned out to want."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from hybrid.model.arrays import Bools, Floats, Ints, Rows
+from hybrid.model.arrays import Blobs, Floats, Ints, Longs, Lookup, Rows
+from hybrid.text.analyzer import stem
+from hybrid.text.wordlists import STOP
 
-_NEIGHBOURS = 12
+PAIR_WEIGHT = 0.5  # of a pair of words, against a word
+_UNSEEN_IDF = 6.0
+_NEIGHBOURS, _LEAST_LIKENESS = 24, 0.2
+_RECALLED, _LEAST_WANT = 5, 0.15
+
+
+def grams(words: Sequence[str]) -> list[str]:
+    """What queries are compared by. Words that no film has count too."""
+    terms = list(map(stem, words))
+    return list(
+        dict.fromkeys([term for term in terms if term not in STOP] + [*map(" ".join, pairwise(terms))])
+    )
+
+
+class Votes(NamedTuple):
+    serials: Ints  # rising
+    tallies: Floats  # (wanted, passed over, the balance of those, the nearest query's likeness) x (serials, others)
+    wanted: list[tuple[str, int]]  # the handles of the films most wanted, with their term numbers
+
+    def of(self, serials: Ints) -> Floats:
+        at = self.serials.searchsorted(serials)
+        at[self.serials.take(at, mode="clip") != serials] = -1
+        return self.tallies[:, at]
 
 
 @dataclass
 class Memory:
-    postings: Rows  # term x past query; each query's weights have length 1
-    votes: Rows  # past query x serial: 1 for the best grade, down to 0 for a film that was passed over
+    grams: Lookup
+    idf: Floats  # by gram
+    postings: Rows  # gram x past query; each query's weights have length 1
+    votes: Rows  # past query x film: up to 1 if it was wanted, down to -1 if it was passed over
+    serials: Ints  # by film, rising
+    handles: Blobs  # by film
+    numbers: Ints  # by film: its handle's term number, or -1
 
-    def recall(self, terms: Ints, weights: Floats, serials: Ints, hidden: Bools | None = None) -> Floats:
-        """For each film: how strongly similar queries wanted it, passed it over, and the nearest one's vote.
-
-        `weights` has length 1. Training hides past queries, so that none votes for itself.
-        """
-        queries, shares, counts = self.postings.gather(terms)
-        likeness = np.bincount(queries, shares * weights.repeat(counts))
+    def consult(self, words: Sequence[str], hidden: Longs | None = None) -> Votes | None:
+        """Training hides some past queries, so that none votes for itself."""
+        asked = grams(words)
+        found = self.grams.find(asked)
+        known = found[found >= 0]
+        if not len(known):
+            return None
+        unseen = sum(" " not in gram for gram, at in zip(asked, found.tolist(), strict=True) if at < 0)
+        weights = self.idf[known]
+        weights /= math.sqrt(weights @ weights + unseen * _UNSEEN_IDF**2)
+        queries, shares, counts = self.postings.gather(known)
+        likeness = np.bincount(queries, shares * weights.repeat(counts), len(self.votes))
         if hidden is not None:
-            likeness[hidden[: len(likeness)]] = 0
-        nearest = (likeness > 0.25).nonzero()[0]
-        if not len(nearest) or not len(serials):
-            return np.zeros((3, len(serials)), np.float32)
+            likeness[hidden] = 0
+        nearest = (likeness > _LEAST_LIKENESS).nonzero()[0]
+        if not len(nearest):
+            return None
         nearest = nearest[(-likeness[nearest]).argsort(kind="stable")[:_NEIGHBOURS]]
-        films, votes, counts = self.votes.gather(nearest)
-        order = serials.argsort()
-        rows = order.take(serials.searchsorted(films, sorter=order), mode="clip")
-        pulls = likeness[nearest] ** 4
-        pull = pulls.repeat(counts) * (serials[rows] == films)
-        wanted = pull * votes
-        total = pulls.sum() + 0.2
-        return np.array(
-            [
-                np.bincount(rows, wanted, len(serials)) / total,
-                np.bincount(rows, pull - wanted, len(serials)) / total,
-                np.bincount(rows[: counts[0]], wanted[: counts[0]], len(serials)),
-            ],
-            np.float32,
+        return self._tally(nearest, likeness[nearest])
+
+    def _tally(self, nearest: Longs, likeness: np.ndarray) -> Votes:
+        voted, votes, counts = self.votes.gather(nearest)
+        films, columns = np.unique(voted, return_inverse=True)
+        pulls = likeness**3
+        votes = votes * pulls.repeat(counts)
+        tallies = np.empty((4, len(films) + 1), np.float32)
+        tallies[0] = np.bincount(columns, np.maximum(votes, 0), len(films) + 1)
+        tallies[1] = np.bincount(columns, np.maximum(-votes, 0), len(films) + 1)
+        tallies[2] = (tallies[0] - tallies[1]) / (tallies[0] + tallies[1] + 0.05)
+        tallies[:2] /= pulls.sum() + 0.05
+        tallies[3] = likeness[0]
+        best = (-tallies[0]).argsort(kind="stable")[:_RECALLED]
+        best = films[best[tallies[0, best] > _LEAST_WANT]]
+        handles = [handle.decode() for handle in self.handles.take(best.tolist())]
+        return Votes(
+            self.serials[films], tallies, list(zip(handles, self.numbers[best].tolist(), strict=True))
         )

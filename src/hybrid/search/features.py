@@ -6,12 +6,11 @@ import numpy as np
 from rapidfuzz.distance import Indel, Prefix
 from rapidfuzz.process import cdist
 
-from hybrid.model.arrays import Bools, Floats
-from hybrid.model.model import Model
+from hybrid.model.arrays import Floats
 from hybrid.model.record import TITLE_BYTES
 from hybrid.search.intent import ALL_CHATTER
 from hybrid.search.pool import Pool
-from hybrid.search.query import TITLE_WORD, WORD, Query
+from hybrid.search.query import PHRASE, TITLE_WORD, WORD, Query
 from hybrid.text.fields import Field
 from hybrid.text.titles import without_article
 
@@ -47,6 +46,8 @@ FEATURES = [
     Feature("title spelled alike", "title match", 1.0),
     Feature("title holds the query", "title match", 1.0),
     Feature("title starts with the query", "title match", 0.5),
+    Feature("title holds every pair", "title match", 3.0),
+    Feature("title for a topic", "title match", -0.8),  # a film about robots need not be called "Robots"
     Feature("years apart", "genre and year", -0.5),
     Feature("same sequel", "sequel number", 0.5),
     Feature("other sequel", "sequel number", -0.3),
@@ -56,12 +57,15 @@ FEATURES = [
     Feature("quality", "rating", 0.05),
     Feature("recency", "recent release", 0.3),
     Feature("title length", "title match", 0.0),
-    Feature("wanted by similar queries", "chosen for similar searches", 3.0),
+    Feature("wanted by similar queries", "chosen for similar searches", 4.0),
     Feature("passed over by similar queries", "chosen for similar searches", -1.0),
-    Feature("wanted by the nearest query", "chosen for similar searches", 2.0),
+    Feature("verdict of similar queries", "chosen for similar searches", 0.5),
+    Feature("nearest query's likeness", "chosen for similar searches", 0.0),
     # From here on a film is compared with the leader: the pool's best by the features above.
     Feature("cosine to the leader", "like the best match", 1.5),
     Feature("title starts like the leader's", "like the best match", 1.0),
+    Feature("words that the leader lacks", "words matched", 0.0),
+    Feature("words of the leader's title", "like the best match", 0.0),
     Feature("behind the leader", "overall match", 0.0),
     Feature("fewer words than the best", "words matched", 0.0),
     Feature("fewer title words than the best", "title match", 0.0),
@@ -76,31 +80,29 @@ FEATURES = [
 PRIOR = np.array([feature.prior for feature in FEATURES], np.float32)
 FROM_MEMORY = np.array([feature.part == "chosen for similar searches" for feature in FEATURES])
 _AT = {feature.name: at for at, feature in enumerate(FEATURES)}
+_TITLE_PRIOR = PRIOR * np.array([feature.part == "title match" for feature in FEATURES])
 _FIELDS_END, _LEADER = _AT["words anywhere"], _AT["cosine to the leader"]
 
 
-def features(model: Model, query: Query, pool: Pool, impacts: Floats, hidden: Bools | None = None) -> Floats:
-    """films x FEATURES. `hidden` marks the past queries that must not vote."""
+def features(query: Query, pool: Pool, impacts: Floats) -> Floats:
+    """films x FEATURES."""
     rows = np.zeros((len(FEATURES), len(pool)), np.float32)
     if query.shares:
         _match_terms(rows, query, pool, impacts)
     if query.words and not query.broad:
         _match_title(rows, query, pool)
     _match_numbers(rows, query, pool)
+    topical = query.topicality
+    rows[_AT["title for a topic"]] = topical * (_TITLE_PRIOR @ rows)
     if query.vector is not None:
         rows[_AT["cosine"]] = cosines = pool.vectors @ query.vector
-        rows[_AT["cosine for a topic"]] = cosines * _topicality(query)
+        rows[_AT["cosine for a topic"]] = cosines * topical
     rows[_AT["prior"] : _AT["title length"] + 1] = pool.standing
-    if model.memory is not None and (asked := query.asked()):
-        rows[_AT["wanted by similar queries"] : _LEADER] = model.memory.recall(*asked, pool.serials, hidden)
+    if query.votes:
+        rows[_AT["wanted by similar queries"] : _LEADER] = query.votes.of(pool.serials)
     if len(pool) and not query.broad:
-        _compare_with_leader(rows, query, pool)
+        _compare_with_leader(rows, query, pool, impacts)
     return rows.T
-
-
-def _topicality(query: Query) -> float:
-    """Near 1 for "time travel", and near 0 for a title or a name, which should be matched to the letter."""
-    return 0.0 if query.broad else max(0.0, 1 - 1.5 * (query.naming + query.people))
 
 
 def _match_terms(rows: Floats, query: Query, pool: Pool, impacts: Floats) -> None:
@@ -111,6 +113,8 @@ def _match_terms(rows: Floats, query: Query, pool: Pool, impacts: Floats) -> Non
     named = words[:, : Field.TAGS].any(axis=1)
     rows[_AT["words anywhere"]] = weights @ (named | words[:, Field.TAGS :].any(axis=1))
     rows[_AT["words in names"]] = weights @ named
+    if len(query.words) > 1 or query.word_slots < len(query.shares):
+        rows[_AT["title holds every pair"]] = sums[PHRASE, Field.TITLE] > 0.99
     rows[_AT["title covered"]] = covered = np.minimum(sums[TITLE_WORD, Field.TITLE] / pool.title_idfs, 1)
     rows[_AT["title and query cover each other"]] = covered * covered * sums[WORD, Field.TITLE]
 
@@ -133,7 +137,7 @@ def _match_numbers(rows: Floats, query: Query, pool: Pool) -> None:
         rows[_AT["other sequel"]] = (pool.sequels > 0) & ~same
 
 
-def _compare_with_leader(rows: Floats, query: Query, pool: Pool) -> None:
+def _compare_with_leader(rows: Floats, query: Query, pool: Pool, impacts: Floats) -> None:
     """What resembles the best match is often its sequel or its remake."""
     first = PRIOR[:_LEADER] @ rows[:_LEADER]
     leader = int(first.argmax())
@@ -142,10 +146,15 @@ def _compare_with_leader(rows: Floats, query: Query, pool: Pool) -> None:
     rows[_LEADER] = pool.vectors @ pool.vectors[leader]
     shared = cdist(titles[leader : leader + 1], titles, scorer=Prefix.similarity, dtype=np.float32)[0]
     rows[_LEADER + 1] = np.minimum(shared / max(min(len(titles[leader]), 8), 1), 1) ** 2 * query.naming**0.5
-    rows[_LEADER + 2] = np.log1p(first[leader] - first)
-    rows[_LEADER + 3] = words.max() - words
-    rows[_LEADER + 4] = title_words.max() - title_words
-    rows[_LEADER + 5] = pool.priors[leader] - pool.priors
+    weights = np.array([shares[WORD] for shares in query.shares[: query.word_slots]], np.float32)
+    anywhere, in_title = impacts[: query.word_slots].any(axis=1), impacts[: query.word_slots, Field.TITLE]
+    rows[_LEADER + 2] = (weights * ~anywhere[:, leader]) @ anywhere
+    shared_words = weights * in_title[:, leader]
+    rows[_LEADER + 3] = shared_words @ in_title / (shared_words.sum() + 1e-6)
+    rows[_LEADER + 4] = np.log1p(first[leader] - first)
+    rows[_LEADER + 5] = words.max() - words
+    rows[_LEADER + 6] = title_words.max() - title_words
+    rows[_LEADER + 7] = pool.priors[leader] - pool.priors
     covered = rows[_AT["title covered"], leader]
     context = [query.weight / 20, query.naming, query.people, bool(query.sequel or query.year), covered]
     rows[_AT["query weight"] :] = np.array(context, np.float32)[:, None]

@@ -1,12 +1,22 @@
 """Two rankings disagree, so which film leads? Weighted reciprocal ranks (Cormack et al., SIGIR 2009)."""
 
-from collections.abc import Sequence
+import numpy as np
+
+from hybrid.search.pool import Pool
+from hybrid.search.query import Query
+from hybrid.search.ranking import Scored, named
 
 # The usual constant, 60, flattens the top so far that a weaker leg can only harm a stronger one.
-_CONSTANT = 4
-WEIGHTS = {"keyword rank": 1.0, "vector rank": 0.5, "taste rank": 0.5}
+CONSTANT = 4
+LEAST_WEIGHT = 0.3
 
 
-def shares(name: str, records: Sequence[bytes]) -> dict[bytes, float]:
-    """What one leg adds to each of its films."""
-    return {record: WEIGHTS[name] / (_CONSTANT + rank) for rank, record in enumerate(records, start=1)}
+def fuse(query: Query, pool: Pool, by_text: list[bytes], by_vector: list[bytes]) -> Scored:
+    """Vectors know topics better than they know titles and names, and are weighted to match."""
+    name, weight = ("taste rank", 1.0) if query.broad else ("vector rank", LEAST_WEIGHT + query.topicality)
+    return _leg("keyword rank", 1.0, by_text, pool).plus(_leg(name, weight, by_vector, pool))
+
+
+def _leg(name: str, weight: float, records: list[bytes], pool: Pool) -> Scored:
+    shares = {record: weight / (CONSTANT + rank) for rank, record in enumerate(records, start=1)}
+    return named(name, np.array([shares.get(record, 0) for record in pool.records], np.float32))

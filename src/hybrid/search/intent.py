@@ -8,11 +8,11 @@ from typing import NamedTuple
 from hybrid.text import titles
 from hybrid.text.analyzer import genre_term, whole
 from hybrid.text.normalize import fold
-from hybrid.text.wordlists import ARTICLES, CHATTER, CHINESE_CHATTER, DECADES, MOODS, STOP
+from hybrid.text.wordlists import ARTICLES, CHATTER, CHINESE_CHATTER, DECADES, LANGUAGES, MOODS, STOP
 
 ALL_CHATTER = CHATTER | CHINESE_CHATTER
 FILLER = STOP | ALL_CHATTER | {"年"}
-_ASKING = frozenset({"want", "wanna", "find", "show", "see", "english", "hindi"})  # filler beside chatter
+_ASKING = frozenset({"want", "wanna", "find", "show", "see"}) | LANGUAGES  # filler beside chatter
 _YEAR = re.compile(r"(18[89]|19\d|20\d)\d")
 _DECADE = re.compile(r"(19|20)?(\d0)(?:s|年代)")
 _CHINESE_DECADE = re.compile("([二三四五六七八九])[十零〇]年代")

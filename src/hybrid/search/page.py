@@ -4,10 +4,15 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+import numpy as np
+
+from hybrid.catalog.genres import genre_key
 from hybrid.model.record import card
 from hybrid.search.highlight import highlight
 from hybrid.search.messages import Facets, Hit, Options, Part
-from hybrid.store.protocol import Reader
+from hybrid.search.pool import Pool
+from hybrid.search.ranking import Scored
+from hybrid.store.protocol import Reader, SortKey
 
 _DETAILS = ("aliases", "plot", "directors", "actors", "writers", "characters", "tags")
 
@@ -18,6 +23,29 @@ class Listing(NamedTuple):
     records: list[bytes]
     scores: list[float]
     parts: Callable[[int], list[tuple[str, float]]]  # by place in the list
+
+
+def listing(pool: Pool, scored: Scored, rest: Iterable[bytes] = ()) -> Listing:
+    """The pool by score. Then the `rest` that are not in it, each scored a little below the one before."""
+    order = np.lexsort((pool.serials, -scored.scores))
+    films, scores = order.tolist(), scored.scores[order].tolist()
+    records = [pool.records[film] for film in films]
+    if rest:
+        records = list(dict.fromkeys([*records, *rest]))
+        scores += [scores[-1] - 0.001 * step for step in range(1, len(records) - len(films) + 1)]
+
+    def parts(place: int) -> list[tuple[str, float]]:
+        return scored.parts(films[place]) if place < len(films) else [("recall order", scores[place])]
+
+    return Listing(records, scores, parts)
+
+
+def sorted_listing(records: list[bytes], key: SortKey) -> Listing:
+    """Highest first and unknown last. The score is the value."""
+    values = [float(getattr(card(record), key) or 0) for record in records]
+    order = np.lexsort((Pool(records).serials, -np.array(values, np.float32))).tolist()
+    scores = [values[at] for at in order]
+    return Listing([records[at] for at in order], scores, lambda place: [(key, scores[place])])
 
 
 def hits(listing: Listing, options: Options, reader: Reader, words: list[str] | None = None) -> list[Hit]:
@@ -56,8 +84,13 @@ def facets(genres: dict[str, int], decades: dict[int, int], others: Iterable[byt
     for film in map(card, others):
         by_genre.update(film.genres)
         by_decade.update([film.year // 10 * 10] if film.year else [])
+    # The filter takes "Comedy" and "喜剧" for one genre, so they are counted under the commoner spelling.
+    spellings: dict[str, str] = {}
+    merged: Counter[str] = Counter()
+    for genre, count in sorted(by_genre.items(), key=lambda item: (-item[1], item[0])):
+        merged[spellings.setdefault(genre_key(genre), genre)] += count
     return Facets(
-        dict(sorted(by_genre.items(), key=lambda item: (-item[1], item[0]))),
+        dict(merged.most_common()),
         {str(decade): count for decade, count in sorted(by_decade.items())},
     )
 

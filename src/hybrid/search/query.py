@@ -1,15 +1,14 @@
 """A query once it is understood."""
 
-import math
 from dataclasses import dataclass, field
 
-import numpy as np
-
-from hybrid.model.arrays import Floats, Ints
-from hybrid.model.vocabulary import MAX_TERMS, Term, new_term_number
+from hybrid.model.arrays import Floats
+from hybrid.model.memory import Votes
+from hybrid.model.vocabulary import Term, new_term_number
 from hybrid.search.intent import Typed
 
 WORD, PHRASE, WHOLE, TITLE_WORD = range(4)  # the kinds of evidence that a slot can be
+_WANTED_BOOST = 3.0
 
 
 @dataclass(slots=True)
@@ -21,7 +20,7 @@ class Query:
     boosts: dict[str, float] = field(default_factory=dict)  # every term, with its weight in the BM25 leg
     numbers: list[int] = field(default_factory=list)  # with `slots`: which term fills which slot
     slots: list[int] = field(default_factory=list)
-    shares: list[list[float]] = field(default_factory=list)  # slots x kinds: the share of the query
+    shares: list[tuple[float, ...]] = field(default_factory=list)  # slots x kinds: the share of the query
     word_slots: int = 0  # the words' slots come first
     whole_slots: dict[str, int] = field(default_factory=dict)
     typed: list[Typed] = field(default_factory=list)  # likeliest reading first
@@ -35,25 +34,30 @@ class Query:
     browsing: bool = False  # nothing was asked for, so every film matches
     broad: bool = False  # at most genres and years were asked for
     corrected: str | None = None
-    doubts: bool = False  # the last slot holds the corrected words as they were typed
+    doubt_slot: int | None = None  # the mended words as typed, which only a film added live can have
+    said: list[str] = field(default_factory=list)  # the words before any were changed
+    votes: Votes | None = None  # what similar past queries wanted
 
-    def add_slot(self, terms: dict[str, float], shares: list[float]) -> None:
+    @property
+    def topicality(self) -> float:
+        """Near 1 for "time travel", and near 0 for a title or a name, which is matched to the letter."""
+        return 0.0 if self.broad else max(0.0, 1 - 1.5 * (self.naming + self.people))
+
+    def remember(self, votes: Votes | None) -> None:
+        """Take in the votes of past queries, and recall the films they most wanted."""
+        self.votes = votes
+        if votes and votes.wanted:
+            slot = self.add_slot({})
+            for term, number in votes.wanted:
+                self.boosts[term] = _WANTED_BOOST
+                self.numbers.append(number)
+                self.slots.append(slot)
+
+    def add_slot(self, terms: dict[str, float], shares: tuple[float, ...] = (0, 0, 0, 0)) -> int:
+        slot = len(self.shares)
         for term, boost in terms.items():
             self.boosts[term] = max(boost, self.boosts.get(term, 0.0))
-            self.numbers.append(self.number(term))
-            self.slots.append(len(self.shares))
+            self.numbers.append(self.known[term].number if term in self.known else new_term_number(term))
+            self.slots.append(slot)
         self.shares.append(shares)
-
-    def number(self, term: str) -> int:
-        return self.known[term].number if term in self.known else new_term_number(term)
-
-    def asked(self) -> tuple[Ints, Floats] | None:
-        """Its known words, weighted to length 1, for comparing it with other queries."""
-        weights = {
-            number: self.shares[slot][WORD]
-            for number, slot in zip(self.numbers, self.slots, strict=True)
-            if slot < self.word_slots and number < MAX_TERMS
-        }
-        if not (length := math.hypot(*weights.values())):
-            return None
-        return np.array(list(weights), np.int32), np.array(list(weights.values()), np.float32) / length
+        return slot

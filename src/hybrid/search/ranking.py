@@ -7,7 +7,6 @@ import numpy as np
 
 from hybrid.model.arrays import Floats
 from hybrid.model.model import Model
-from hybrid.search import fusion
 from hybrid.search.features import FEATURES, features
 from hybrid.search.pool import Pool
 from hybrid.search.query import Query
@@ -30,16 +29,8 @@ def named(name: str, scores: Floats) -> Scored:
     return Scored(scores, lambda film: [(name, float(scores[film]))])
 
 
-def by_fusion(pool: Pool, legs: dict[str, list[bytes]]) -> Scored:
-    scored = Scored(np.zeros(len(pool), np.float32), lambda film: [])
-    for name, records in legs.items():
-        shares = fusion.shares(name, records)
-        scored = scored.plus(named(name, np.array([shares.get(one, 0) for one in pool.records], np.float32)))
-    return scored
-
-
 def by_ranker(model: Model, query: Query, pool: Pool, impacts: Floats) -> Scored:
-    found = features(model, query, pool, impacts)
+    found = features(query, pool, impacts)
 
     def parts(film: int) -> list[tuple[str, float]]:
         return list(zip(_NAMES, model.ranker.parts(found[film : film + 1])[0].tolist(), strict=True))

@@ -1,6 +1,7 @@
 """Answers `similar`: find the film that was named, recall its neighbours, order them."""
 
 from time import perf_counter
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -8,66 +9,82 @@ from hybrid.errors import NotFoundError
 from hybrid.model.record import card
 from hybrid.search import page, ranking
 from hybrid.search.filters import filter_of
+from hybrid.search.intent import liked_title
 from hybrid.search.likeness import Likeness
-from hybrid.search.messages import Options, Response, Source
-from hybrid.search.page import Listing
+from hybrid.search.messages import Options, Request, Response, Source
 from hybrid.search.personal import fetch, meet
 from hybrid.search.pool import Pool
-from hybrid.search.query import WORD
-from hybrid.search.searcher import Searcher, sorted_listing
+from hybrid.search.query import WORD, Query
 from hybrid.search.understand import understand
-from hybrid.store.protocol import Recall
+from hybrid.store.protocol import Recall, TextLeg
 from hybrid.text.fields import Field
+
+if TYPE_CHECKING:
+    from hybrid.search.searcher import Searcher
 
 POOL = 100
 _NAMED_SHARE = 0.75  # of the words given, that a title must hold to be the one meant
 
 
-def similar(searcher: Searcher, id_or_title: str, options: Options) -> Response:
+def similar(searcher: "Searcher", id_or_title: str, options: Options) -> Response:
+    """An id wins over a title that is spelled the same."""
     started = perf_counter()
-    model, reader = searcher.model, searcher.reader
-    named = _find(searcher, id_or_title)
-    source = card(named.records[0])
-    likeness, person = Likeness(model, named, 0), meet(model, reader, options)
-
-    records: list[bytes] = []
-    if leg := likeness.leg(max(POOL, options.k)):
-        wanted = filter_of(options, seen=person.seen if person else None, without=source.id)
-        records = reader.recall(Recall(wanted, vectors=[leg])).vectors[0]
-    pool = Pool(records)
-    scored = likeness.score(pool)
-    if person:
-        scored = scored.plus(person.score(pool, broad=False))
-    order = np.lexsort((pool.serials, -scored.scores)).tolist()
-    listing = Listing(
-        [records[at] for at in order], scored.scores[order].tolist(), lambda at: scored.parts(order[at])
-    )
-
-    hits = page.hits(sorted_listing(records, options.sort) if options.sort else listing, options, reader)
-    response = Response(hits, len(records), 0.0, similar_to=Source(source.id, source.title, source.year))
-    if options.facets:
-        response.facets = page.facets({}, {}, records)
+    named = fetch(searcher.reader, [id_or_title]) or _by_title(searcher, id_or_title)
+    if not named:
+        raise NotFoundError(f"No film has the id or title {id_or_title!r}: search for it to find its id.")
+    response = _neighbours(searcher, named, options, with_source=False)
     response.took_ms = round((perf_counter() - started) * 1000, 3)
     return response
 
 
-def _find(searcher: Searcher, id_or_title: str) -> Pool:
-    """A pool of the one film. An id wins over a title that is spelled the same."""
-    if by_id := fetch(searcher.reader, [id_or_title]):
-        return by_id
-    query = understand(searcher.model, id_or_title)
-    if query.shares and (pool := searcher.pool(query)):
-        impacts = pool.impacts(query)
-        scores = ranking.by_ranker(searcher.model, query, pool, impacts).scores
-        film = ranking.typed_film(query, pool, impacts, scores)
-        if film is None and not query.broad:
-            # A search always has a best guess. Here a guess would pass for the film that was asked about.
-            held = (
-                np.array(query.shares)[:, WORD]
-                @ impacts[:, : Field.SERIES + 1].any(axis=1)[: len(query.shares)]
-            )
-            if (held >= _NAMED_SHARE).any():
-                film = int(np.where(held >= _NAMED_SHARE, scores, -np.inf).argmax())
-        if film is not None:
-            return Pool([pool.records[film]])
-    raise NotFoundError(f"No film has the id or title {id_or_title!r}: search for it to find its id.")
+def films_like(searcher: "Searcher", query: Query, request: Request) -> Response | None:
+    """Answers "movies like Heat" with Heat, then films like it. None for any other query."""
+    title = liked_title(request.query) if request.mode == "ranked" and request.ids is None else None
+    # "Like Water for Chocolate" is a title.
+    if not title or any(term in query.known for typed in query.typed[:1] for term in typed.terms):
+        return None
+    named = _by_title(searcher, title)
+    return _neighbours(searcher, named, request, with_source=True) if named else None
+
+
+def _neighbours(searcher: "Searcher", named: Pool, options: Options, with_source: bool) -> Response:
+    model, reader = searcher.model, searcher.reader
+    source = card(named.records[0])
+    likeness, person = Likeness(model, named, 0), meet(model, reader, options)
+    seen = person.seen if person else None
+
+    records: list[bytes] = []
+    if leg := likeness.leg(POOL):
+        wanted = filter_of(options, seen=seen, without=source.id)
+        records = reader.recall(Recall(wanted, vectors=[leg])).vectors[0]
+    # The source too must pass the filters.
+    itself = Recall(filter_of(options, [source.id], seen=seen), TextLeg({}, 1, match_all=True))
+    first = reader.recall(itself).text if with_source else []
+    pool = Pool(first + records)
+    scored = likeness.score(pool)
+    if person:
+        scored = scored.plus(person.score(pool, broad=False))
+    scored = ranking.with_lead(scored, 0 if first else None)
+
+    listing = page.sorted_listing(pool.records, options.sort) if options.sort else page.listing(pool, scored)
+    response = Response(page.hits(listing, options, reader), len(pool), 0.0)
+    response.similar_to = Source(source.id, source.title, source.year)
+    if options.facets:
+        response.facets = page.facets({}, {}, pool.records)
+    return response
+
+
+def _by_title(searcher: "Searcher", title: str) -> Pool | None:
+    """A pool of the one film that is named."""
+    query = understand(searcher.model, title, as_title=True)
+    if not query.shares or not (pool := searcher.pool(query)):
+        return None
+    impacts = pool.impacts(query)
+    scores = ranking.by_ranker(searcher.model, query, pool, impacts).scores
+    film = ranking.typed_film(query, pool, impacts, scores)
+    if film is None:
+        # A search always has a best guess. Here a guess would pass for the film that was asked about.
+        held = np.array(query.shares)[:, WORD] @ impacts[:, : Field.SERIES + 1].any(axis=1)
+        if (held >= _NAMED_SHARE).any():
+            film = int(np.where(held >= _NAMED_SHARE, scores, -np.inf).argmax())
+    return None if film is None else Pool([pool.records[film]])

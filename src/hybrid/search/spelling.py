@@ -1,13 +1,26 @@
 """What was meant by words that the catalogue does not have?"""
 
+import re
 from collections.abc import Container
+from typing import NamedTuple
 
 from hybrid.model.model import Model
-from hybrid.text.analyzer import stem
+from hybrid.search.intent import FILLER, Typed, title_spans
+from hybrid.search.reading import Reading
+from hybrid.text.analyzer import phrases, stem, whole
 from hybrid.text.normalize import has_han, runs
-from hybrid.text.wordlists import CHATTER, DECADES, MOODS, NUMBERS, STOP
+from hybrid.text.wordlists import DECADES, LANGUAGES, MOODS, NUMBERS
 
-_GENERAL = STOP | CHATTER | MOODS.keys() | NUMBERS.keys() | DECADES.keys()
+_GENERAL = FILLER | LANGUAGES | MOODS.keys() | NUMBERS.keys() | DECADES.keys()
+_GLUED_NUMBER = re.compile(r"([a-z]{4,})(\d{1,4})|(\d{1,4})([a-z]{4,})")
+_MOST_SLIPS = 4  # in one query
+_WEIGHT_NEEDED = {3: 100, 4: 100, 5: 25, 6: 8, 7: 3}  # by the length of the word
+
+
+class Mended(NamedTuple):
+    words: list[str]
+    titles: list[Typed]  # the one that the words were taken from, if any
+    is_correction: bool  # rather than the same title in another spelling, or finished
 
 
 def respace(model: Model, words: list[str]) -> tuple[list[str], set[str]]:
@@ -29,6 +42,40 @@ def respace(model: Model, words: list[str]) -> tuple[list[str], set[str]]:
                 strange.add(word)
         at += 1
     return spaced, strange
+
+
+def mend(model: Model, reading: Reading, strange: set[str]) -> Mended | None:
+    """A whole title is the safest guess, so it is tried before single words."""
+    words, known = reading.words, reading.known
+    if match := reading.whole_match():
+        # Pinyin, or words run together: the title's own words find its sequels too.
+        position = finish_title(model, [match[1:]], last_word_only=False) if strange else None
+        if position is None or model.speller.titles[position] != match[1:]:
+            return None
+        year = next(typed.year for typed in reading.typed if match in typed.terms)
+        return _as_title(model, position, year, is_correction=False)
+    if all(fact or word in FILLER for word, fact in zip(words, reading.facts, strict=True)):
+        return None
+    if not strange:
+        if len(words) < 2 or any(phrase in known for phrase in reading.phrases[-1:]):
+            return None
+        position = finish_title(model, words, last_word_only=True)
+        return None if position is None else _as_title(model, position, 0, is_correction=False)
+
+    if words[-1] in strange and (position := finish_title(model, words, last_word_only=False)) is not None:
+        return _as_title(model, position, 0, is_correction=False)
+    spans = list(title_spans(words))
+    for span, year in spans[:1] + spans[1:][-1:]:  # the whole query, then its core
+        if (position := mend_title(model, span)) is not None:
+            return _as_title(model, position, year, is_correction=True)
+    in_names = {word for _, start, stop in reading.spans for word in words[start:stop]}
+    mended = mend_words(model, words, {word for word in strange - in_names if stem(word) not in known})
+    return Mended(mended, [], is_correction=True) if mended != words else None
+
+
+def _as_title(model: Model, position: int, year: int, is_correction: bool) -> Mended:
+    words = model.analyzer.words(written_title(model, position)) + ([str(year)] if year else [])
+    return Mended(words, [Typed((whole([model.speller.titles[position]]),), year)], is_correction)
 
 
 def written_title(model: Model, position: int) -> str:
@@ -60,27 +107,36 @@ def mend_title(model: Model, words: list[str]) -> int | None:
 
 
 def mend_words(model: Model, words: list[str], strange: Container[str]) -> list[str]:
-    # With no sound word beside it, a short strange word is more likely nonsense than a slip.
-    shortest = 4 if any(word not in strange and word not in STOP for word in words) else 6
-    mended = [
-        _mend_word(model, word) if word in strange and len(word) >= shortest else word for word in words
-    ]
-    last = words[-1]
-    if last in strange and len(last) >= 3 and (found := model.speller.words.complete(last, 1)):
-        weights, finished = model.speller.words.weights, found[0]
-        near = model.speller.words.complete(mended[-1], 1) if mended[-1] != last else []
-        if not near or weights[finished] >= weights[near[0]]:
-            mended[-1] = model.speller.words[finished]
-    return mended
+    mended = list(words)
+    for at in [at for at, word in enumerate(words) if word in strange][:_MOST_SLIPS]:
+        mended[at] = _mend_word(model, mended, at)
+    return " ".join(mended).split()
 
 
-def _mend_word(model: Model, word: str) -> str:
-    lexicon = model.speller.words
-    for edits in range(1, 3 if len(word) >= 9 else 2):
-        for position in lexicon.near(word, edits):
-            if _plausible(word, lexicon[position]) and stem(lexicon[position]) != stem(word):
-                return lexicon[position]
-    return word
+def _mend_word(model: Model, words: list[str], at: int) -> str:
+    """Most unknown words are not slips: "hindi" is not "hinds". So a guess needs support."""
+    word, lexicon = words[at], model.speller.words
+    if parts := _GLUED_NUMBER.fullmatch(word):
+        return " ".join(filter(None, parts.groups()))
+    found = lexicon.near(word, 2 if len(word) >= 9 else 1) if len(word) >= 4 else []
+    found = [position for position in found if _plausible(word, lexicon[position])][:5]
+    if at == len(words) - 1 and len(word) >= 3:
+        found += lexicon.complete(word, 3)
+
+    # The best support is a neighbour with which the guess makes a known phrase or name.
+    beside = [words[max(at - 1, 0) : at], words[at + 1 : at + 2]]
+    supports = {
+        term: lexicon[position]
+        for position in reversed(found)
+        for pair in ([*beside[0], lexicon[position]], [lexicon[position], *beside[1]])
+        if len(pair) == 2 and FILLER.isdisjoint(pair)
+        for term in (whole(pair), *phrases(pair))
+    }
+    if known := model.vocabulary.find(list(supports)[::-1]):
+        return supports[next(iter(known))]
+    # Otherwise the shorter the word, the commoner the guess must be.
+    needed = _WEIGHT_NEEDED.get(len(word), 0)
+    return next((lexicon[position] for position in found if lexicon.weights[position] >= needed), word)
 
 
 def _plausible(typed: str, meant: str) -> bool:

@@ -7,6 +7,7 @@ A term is one of:
     =toystory2               a whole title, name or tag, run together
     ^lotr                    a title's initials
     genre:comedy  year:1995  decade:1990
+    #2f9c01ab                one film, for recalling what past queries wanted
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -15,6 +16,7 @@ from itertools import pairwise
 from threading import Lock
 
 import Stemmer
+from xxhash import xxh3_64_hexdigest
 
 from hybrid.catalog.genres import genre_key
 from hybrid.text.chinese import Segmenter
@@ -46,6 +48,10 @@ def phrases(words: Sequence[str]) -> list[str]:
 
 def whole(words: Iterable[str]) -> str:
     return "=" + "".join(words)[:200]
+
+
+def handle(movie_id: str) -> str:
+    return f"#{xxh3_64_hexdigest(movie_id.encode())}"
 
 
 def genre_term(genre: str) -> str:

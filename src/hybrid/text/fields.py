@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from hybrid.catalog.movie import Movie
 from hybrid.text import titles
-from hybrid.text.analyzer import Analyzer, genre_term, phrases, stems, whole
+from hybrid.text.analyzer import Analyzer, genre_term, handle, phrases, stems, whole
 from hybrid.text.chinese import pinyin
 from hybrid.text.normalize import has_han, runs
 
@@ -24,10 +24,10 @@ class Field(IntEnum):
 
 
 class FieldReader:
-    def __init__(self, analyzer: Analyzer, is_phrase: Callable[[str], bool]) -> None:
-        """`is_phrase` picks the pairs of words that count as phrases in a plot."""
+    def __init__(self, analyzer: Analyzer, is_used: Callable[[str], bool]) -> None:
+        """`is_used` picks which of the optional terms to keep: a plot's phrases, and the film's handle."""
         self.analyzer = analyzer
-        self._is_phrase = is_phrase
+        self._is_used = is_used
         # Names and tags recur from film to film.
         self.name = lru_cache(1 << 17)(self._name)
         self.tag = lru_cache(1 << 17)(self._tag)
@@ -43,12 +43,17 @@ class FieldReader:
             title,
             list(dict.fromkeys(alias)),
             list(dict.fromkeys(_series(movie.title))),
-            [term for name in dict.fromkeys(movie.people) for term in self.name(name)],
+            self._people(movie),
             [term for name in movie.characters for term in self._text(name)],
             [term for tag in movie.tags for term in self.tag(tag)],
-            _facts(movie),
+            [*_facts(movie), *filter(self._is_used, [handle(movie.id)])],
             self._plot(movie.plot),
         ]
+
+    def _people(self, movie: Movie) -> list[str]:
+        """Whoever types a name wants the films that person is seen in or made, before those they wrote."""
+        names = [*dict.fromkeys(movie.directors + movie.actors)] * 2 + [*dict.fromkeys(movie.writers)]
+        return [term for name in names for term in self.name(name)]
 
     def _text(self, text: str) -> list[str]:
         words = self.analyzer.words(text)
@@ -65,7 +70,7 @@ class FieldReader:
 
     def _plot(self, plot: str) -> list[str]:
         terms = stems(self.analyzer.words(plot))
-        return terms + list(filter(self._is_phrase, map("_".join, pairwise(terms))))
+        return terms + list(filter(self._is_used, map("_".join, pairwise(terms))))
 
 
 def _series(title: str) -> Iterator[str]:

@@ -19,7 +19,7 @@ STOP = _words("""
 CHATTER = _words("""
     movie movies film films full watch watching online free stream streaming download torrent hd 4k 1080p 720p
     dvd bluray trailer trailers cast review reviews subtitles subtitle subs sub dubbed dub
-    netflix hulu youtube imdb wiki wikipedia starring featuring directed please
+    netflix hulu youtube imdb wiki wikipedia reddit starring featuring directed please
     片 看 找 搜 演 拍 部 版
 """)
 
@@ -30,13 +30,14 @@ CHINESE_CHATTER = _words("""
     高清 超清 蓝光 完整版 全集 国语版 粤语版 中文字幕 中字 字幕 预告片 资源 主演 导演 执导 出演 参演
 """)
 
-# Words that ask for a genre without naming it.
+# Words that ask for a genre without being its name, so a film of that title still leads.
 MOODS = {
     word: genre
     for genre, words in {
         "comedy": "funny hilarious humorous humor humour 搞笑 好笑 幽默 爆笑",
         "horror": "scary frightening terrifying spooky 吓人 鬼片",
         "animation": "cartoon cartoons anime",
+        "children": "kids",
         "thriller": "suspense suspenseful",
         "romance": "浪漫 恋爱",
         "mystery": "whodunit 推理 烧脑",
@@ -44,8 +45,14 @@ MOODS = {
     for word in words.split()
 }
 
+# People name the language they want a film in, which is no slip and no part of its title.
+LANGUAGES = _words("""
+    arabic bengali cantonese chinese english french german hindi italian japanese korean mandarin portuguese
+    russian spanish tamil telugu turkish
+""")
+
 DECADES = dict(zip(
-    "twenties thirties forties fifties sixties seventies eighties nineties".split(), range(1920, 2000, 10),
+    ["twenties", "thirties", "forties", "fifties", "sixties", "seventies", "eighties", "nineties"], range(1920, 2000, 10),
     strict=True,
 ))  # fmt: skip
 

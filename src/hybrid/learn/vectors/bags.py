@@ -13,7 +13,7 @@ _BODY = {
     Field.TITLE: 3,
     Field.ALIAS: 1,
     Field.SERIES: 2,
-    Field.PEOPLE: 1,
+    Field.PEOPLE: 0.5,
     Field.CHARACTERS: 1,
     Field.FACTS: 2,
     Field.PLOT: 1,

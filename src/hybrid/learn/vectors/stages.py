@@ -23,9 +23,9 @@ Kind = Literal["fused", "word2vec", "doc2vec", "fused-untuned", "tuned-unfused"]
 # Past these sizes, vectors are learned from the best-known films and the others get word sums.
 _MAX_FILMS, _MAX_TOKENS, _MAX_TERMS = 100_000, 6_000_000, 150_000
 # Terms that gensim reads. As a start for tuning, one quick pass does as well as many.
-_QUICK_BUDGET, _FULL_BUDGET = 600_000, 6_000_000
+_QUICK_BUDGET, _FULL_BUDGET = 250_000, 6_000_000
 _PAIRS_PER_FILM, _MIN_PAIRS, _MAX_PAIRS, _HELD_OUT = 60, 4_000, 250_000, 1_000
-_RATE, _BEHAVIOUR_RATE = 0.3, 0.3
+_RATE, _BEHAVIOUR_RATE = 0.15, 0.2
 _CHUNK = 50_000
 
 
@@ -126,7 +126,7 @@ def _choose_terms(corpus: Corpus, size: int) -> Longs:
     )
     candidates = everywhere.nonzero()[0]
     names = [corpus.terms[term] for term in candidates.tolist()]
-    is_word = np.array([name[0] not in "=^" and "_" not in name for name in names], bool)
+    is_word = np.array([name[0] not in "=^#" and "_" not in name for name in names], bool)
     is_initials = np.array([name[0] == "^" for name in names], bool)
     counts = everywhere[candidates]
     kept = candidates[

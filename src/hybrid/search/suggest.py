@@ -1,0 +1,45 @@
+"""Search as you type: titles that start with what was typed, then whatever else matches it."""
+
+from time import perf_counter
+
+from hybrid.search import page, ranking
+from hybrid.search.messages import Request, Response
+from hybrid.search.pool import Pool
+from hybrid.search.searcher import Searcher
+from hybrid.search.understand import understand
+from hybrid.store.protocol import Filter, Recall, TextLeg
+from hybrid.text.analyzer import stem, whole
+from hybrid.text.fields import Field
+from hybrid.text.normalize import runs
+
+_POOL, _PRIOR_WEIGHT = 30, 6.0
+_MOST_TITLES, _LAST_WORDS = 20, 3
+_STARTS_SO, _TITLE_BOOST = 100.0, 4.0
+
+
+def suggest(searcher: Searcher, request: Request) -> Response:
+    started = perf_counter()
+    model, speller, words = searcher.model, searcher.model.speller, runs(request.query)
+    query = understand(model, request.query)
+    found = speller.titles.complete("".join(words), min(request.k, _MOST_TITLES)) if words else []
+    titles = [whole([speller.titles[position]]) for position in found]
+    is_open = bool(words) and not request.query[-1].isspace()
+    found = speller.words.complete(words[-1], _LAST_WORDS) if is_open else []
+    endings = [speller.words[position] for position in found]
+    terms = [stem(ending) for ending in endings] + [whole([*words[-2:-1], ending]) for ending in endings]
+
+    query.known |= model.vocabulary.find(titles + terms)
+    title_slot = query.add_slot(dict.fromkeys(titles, _TITLE_BOOST))
+    query.add_slot({term: 0.7 for term in terms if term in query.known}, (0.5, 0, 0.5, 0))
+    leg = TextLeg(query.boosts, max(_POOL, request.k), _PRIOR_WEIGHT, match_all=not request.query.strip())
+    recalled = searcher.reader.recall(Recall(Filter(), leg))
+    pool = Pool(recalled.text)
+    impacts = pool.impacts(query)
+
+    scored = ranking.by_ranker(model, query, pool, impacts)
+    # Half a title says little about which film is meant, so the better known leads.
+    starts_so = impacts[title_slot, : Field.ALIAS + 1].any(axis=0) * (1 + 3 * pool.priors)
+    scored = scored.plus(ranking.named("title starts so", _STARTS_SO * starts_so))
+    hits = page.hits(page.listing(pool, scored), request, searcher.reader, query.words + endings)
+    took_ms = round((perf_counter() - started) * 1000, 3)
+    return Response(hits, recalled.total, took_ms, query.corrected if hits and not titles else None)
