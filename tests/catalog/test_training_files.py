@@ -210,3 +210,20 @@ def test_solr_synonyms(train_on):
     assert dataset.files[1].warnings == [
         "1 row left out for being neither `a, b` nor `a => b` (line 8), such as 'a =>'"
     ]
+
+
+@pytest.mark.parametrize(
+    "odd", ["", "ann,7", '"ann",7,2,3', "ann,7,,3", "ann,7,2,2024-01-31", "user,film,stars,time"]
+)
+def test_the_fast_way_through_ratings_agrees_with_the_careful_one(train_on, monkeypatch, odd):
+    rng = random.Random(0)
+    lines = [
+        f"u{rng.randrange(99)},{rng.choice(['007', 7, 12, 5])},{rng.randint(1, 5)},{at}" for at in range(300)
+    ]
+    text = "\n".join(["Ratings", "user,film,stars,time", *lines[:200], odd, *lines[200:], "", ""])
+    careful = train_on(ratings=text)
+    monkeypatch.setattr("hybrid.catalog.formats.delimited._BULK_BYTES", 0)
+    for block in (1, 500, 10**6):
+        monkeypatch.setattr("hybrid.catalog.formats.bulk._BLOCK", block)
+        fast = train_on(ratings=text)
+        assert (rows(fast.ratings), fast.files) == (rows(careful.ratings), careful.files)

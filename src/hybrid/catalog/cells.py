@@ -35,7 +35,7 @@ _COMMA = re.compile(r"[,，](?! ?(?:[JS]r\b|III?\b))")
 
 def is_blank(cell: Any) -> bool:
     if isinstance(cell, str):
-        return cell.strip().lower() in _BLANKS
+        return len(cell := cell.strip()) < 20 and cell.lower() in _BLANKS
     return cell is None or cell != cell
 
 

@@ -23,6 +23,7 @@ class Schema:
     required: tuple[str, ...]
     lists: tuple[str, ...] = ()  # fields that gather several columns: Star1, Star2, ...
     headless: tuple[tuple[str, tuple[str, ...]], ...] = ()  # layouts with no header: delimiters, columns
+    bulky: bool = False  # whether it runs to millions of short rows
     chosen: Mapping[str, str] = field(default_factory=dict)  # the user's word; "" is no column
 
     def choosing(self, fields: Mapping[str, str]) -> "Schema":
@@ -130,6 +131,7 @@ RATINGS = Schema(
         "time": _TIME,
     },
     required=("user", "film"),
+    bulky=True,
     headless=tuple(
         (delimiter, ("user", "film", "stars", "time")[:width])
         for delimiter in ("::", "\t", ",", ";", " ")

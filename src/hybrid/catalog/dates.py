@@ -5,6 +5,7 @@ import unicodedata
 from array import array
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, timedelta
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from dateutil import parser
 from numpy.typing import NDArray
 
 from hybrid.catalog import cells
+from hybrid.catalog.formats.grid import BulkColumn
 from hybrid.catalog.notes import Notes
 
 _YEAR = re.compile(r"(?<!\d)(1[89]\d\d|2[01]\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
@@ -56,7 +58,7 @@ class Times:
 
     def extend(self, column: Sequence[Any], lines: Sequence[int]) -> None:
         try:
-            self._values.fromlist(list(map(float, column)) if any(column) else [0.0] * len(column))
+            self._values.frombytes(_floats(column).tobytes())
         except (TypeError, ValueError, OverflowError):
             for cell, line in zip(column, lines, strict=True):
                 try:
@@ -101,24 +103,31 @@ class Times:
             return self._read_date(re.sub("[年月]", "-", spelt).replace("日", " "), line)
 
     def _read_date(self, spelt: str, line: int) -> float:
-        def read(day_first: bool) -> float:
-            return _seconds(parser.parse(spelt, default=_EPOCH, dayfirst=day_first, tzinfos=_offset))
-
         if not (numbers := _DAY_AND_MONTH.match(spelt)):
-            return read(day_first=False)
+            return _parse(spelt, day_first=False)
         first, second = int(numbers[1]), int(numbers[3])
         day_first = first > 12 or numbers[2] == "."
-        moment = read(day_first)
+        moment = _parse(spelt, day_first)
         if day_first or second > 12:
             self._orders.add("day" if day_first else "month")
         elif first != second:
-            self._day_first[len(self._values)] = read(day_first=True)
+            self._day_first[len(self._values)] = _parse(spelt, day_first=True)
             self._doubt = self._doubt or (line, spelt)
         return moment
 
 
-def _offset(_name: str | None, offset: int | None) -> int:
-    return offset or 0
+def _floats(column: Sequence[Any]) -> NDArray[np.float64]:
+    if isinstance(column, BulkColumn):
+        return column.floats()
+    return np.fromiter(map(float, column), np.float64) if any(column) else np.zeros(len(column))
+
+
+@lru_cache(maxsize=1 << 15)
+def _parse(spelt: str, day_first: bool) -> float:
+    # Left to itself, dateutil takes a zone's name for this machine's zone, or warns about it.
+    return _seconds(
+        parser.parse(spelt, default=_EPOCH, dayfirst=day_first, tzinfos=lambda _, offset: offset or 0)
+    )
 
 
 def _seconds(moment: datetime) -> float:

@@ -1,6 +1,6 @@
 """A catalogue's rows as films, each with one id and a fingerprint."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -55,11 +55,13 @@ def join_columns(source: Source, movies: list[Movie]) -> FileReport:
     table = Table(source, replace(MOVIES, required=("id",), headless=()))
     by_id, joined = {movie.id: movie for movie in movies}, 0
     for batch in table:
-        for line, key, row in zip(batch.lines, table.cells(batch, "id"), _rows(batch), strict=True):
+        for line, key, row in zip(batch.lines, table.cells(batch, "id"), _rows(table, batch), strict=True):
             try:
                 if movie := by_id.get(cells.identifier(key)):
-                    _CANONICAL.encode(row)
-                    fill(movie, row.items(), table.fields, line, table.notes)
+                    _CANONICAL.encode(
+                        row := list(row)
+                    )  # fails, before the film is touched, on what is not text
+                    fill(movie, row, table.fields, line, table.notes)
                     joined += 1
                 else:
                     table.notes.add("left out for naming an unknown film", line, key)
@@ -75,11 +77,11 @@ def _films(table: Table) -> Iterator[tuple[int, Movie, int]]:
         keys = zip(table.cells(batch, "id"), table.cells(batch, "title"), strict=True)
         movielens = table.column("id") == "movieId" and not table.column("year")
         flagged = set(GENRE_FLAGS) <= set(table.header)
-        for line, (key, title), row in zip(batch.lines, keys, _rows(batch), strict=True):
+        for line, (key, title), row in zip(batch.lines, keys, _rows(table, batch), strict=True):
             try:
                 if (movie := _named(key, title, line, table)) is None:
                     continue
-                fill(movie, row.items(), table.fields, line, table.notes)
+                fill(movie, row, table.fields, line, table.notes)
                 if flagged:
                     genres_from_flags(movie)
                 _unpack_title(movie, movielens)
@@ -88,17 +90,18 @@ def _films(table: Table) -> Iterator[tuple[int, Movie, int]]:
                 table.notes.add(_NOT_TEXT, line)
                 continue
             if len(canonical) > MAX_ROW_CHARACTERS and len(canonical.decode()) > MAX_ROW_CHARACTERS:
-                raise table.notes.error(
-                    f"a row has at most {MAX_ROW_CHARACTERS:,} characters: shorten it.", line
-                )
+                raise table.notes.too_long(line)
             if movie.title.lower().rstrip(":：") in _TOTALS and not (movie.id or movie.year or movie.genres):
                 table.notes.add("left out for being a total", line)
             else:
                 yield line, movie, xxhash.xxh3_64_intdigest(canonical)
 
 
-def _rows(batch: Batch) -> Iterator[dict[str, Any]]:
-    return (dict(zip(batch.columns, row, strict=True)) for row in zip(*batch.columns.values(), strict=True))
+def _rows(table: Table, batch: Batch) -> Iterator[Iterable[tuple[str, Any]]]:
+    """Each row's columns and cells, other than its id and title."""
+    rest = [column for column in table.header if table.fields.get(column) not in ("id", "title")]
+    for row in zip(*(batch.columns[column] for column in rest), batch.lines, strict=True):
+        yield zip(rest, row, strict=False)
 
 
 def _named(key: Any, title: Any, line: int, table: Table) -> Movie | None:

@@ -4,6 +4,7 @@ import bisect
 import reprlib
 from dataclasses import dataclass, field
 
+from hybrid.catalog.limits import MAX_ROW_CHARACTERS
 from hybrid.errors import InputError
 
 _LINES_SHOWN = 5
@@ -39,6 +40,9 @@ class Notes:
 
     def error(self, cause: str, line: int | None = None) -> InputError:
         return InputError(f"{self.name}, {self.unit} {line}: {cause}" if line else f"{self.name} {cause}")
+
+    def too_long(self, line: int) -> InputError:
+        return self.error(f"a row has at most {MAX_ROW_CHARACTERS:,} characters: shorten it.", line)
 
     def _sentence(self, problem: str, tally: _Tally) -> str:
         plural = "s" * (tally.count > 1)

@@ -37,17 +37,17 @@ class Rated(NamedTuple):
 def read_ratings(source: Source, schema: Schema, movies: Sequence[Movie]) -> Rated:
     table = Table(source, schema)
     user_ids, rows = _read(table, movies)
-    scale = _scale(rows["stars"][rows["films"] != UNKNOWN])
+    scale = _scale(rows["stars"][rows["film"] != UNKNOWN])
     usable = _usable(rows, scale, table.notes)
     if not usable.any():
         raise table.nothing_read()
     _select(rows, usable)
-    user_ids, rows["users"] = _renumber(user_ids, rows["users"])
-    _select(rows, np.argsort(rows["users"].astype(np.int64) * LATEST + rows["times"], kind="stable"))
+    user_ids, rows["user"] = _renumber(user_ids, rows["user"])
+    _select(rows, np.argsort(rows["user"].astype(np.int64) * LATEST + rows["time"], kind="stable"))
     repeated = _repeated(rows, len(movies))
-    _note(table.notes, "replaced by the same user's later rating of the film", rows["lines"][repeated])
+    _note(table.notes, "replaced by the same user's later rating of the film", rows["line"][repeated])
     _select(rows, ~repeated)
-    means = _means(rows["films"], rows["stars"], len(movies))
+    means = _means(rows["film"], rows["stars"], len(movies))
     stars = np.nan_to_num(rows["stars"] * np.float32(5 / scale), nan=5).clip(_LOWEST, 5)
     report = table.report(len(stars))
     if "stars" in report.columns:
@@ -57,7 +57,7 @@ def read_ratings(source: Source, schema: Schema, movies: Sequence[Movie]) -> Rat
             f"every row is a like, as no column was taken for stars: {schema.option('stars')}=COLUMN "
             f"names one of {', '.join(unread[:8])}"
         )
-    return Rated(Ratings(user_ids, rows["users"], rows["films"], stars, rows["times"]), means, report)
+    return Rated(Ratings(user_ids, rows["user"], rows["film"], stars, rows["time"]), means, report)
 
 
 def _read(table: Table, movies: Sequence[Movie]) -> tuple[list[str], dict[str, NDArray[Any]]]:
@@ -67,18 +67,21 @@ def _read(table: Table, movies: Sequence[Movie]) -> tuple[list[str], dict[str, N
         user_id = cells.identifier(cell)
         return user_ids.setdefault(user_id, len(user_ids)) if user_id else UNKNOWN
 
-    users, films, stars = Memo(user, UNKNOWN), FilmPositions(movies, table), Memo(_stars, _UNREADABLE)
-    columns: dict[str, array[Any]] = {name: array("i") for name in ("users", "films", "lines")}
-    columns["stars"], times = array("f"), Times(table.notes)
-    for batch in table:
-        columns["users"].fromlist(users.of(table.cells(batch, "user")))
-        columns["films"].fromlist(films.of(table.cells(batch, "film")))
-        columns["stars"].fromlist(stars.of(table.cells(batch, "stars")))
-        columns["lines"].extend(batch.lines)
-        times.extend(table.cells(batch, "time"), batch.lines)
-    return list(user_ids), {name: np.asarray(column) for name, column in columns.items()} | {
-        "times": times.seconds()
+    memos: dict[str, Memo[Any]] = {
+        "user": Memo(user, UNKNOWN),
+        "film": FilmPositions(movies, table),
+        "stars": Memo(_stars, _UNREADABLE),
     }
+    # These grow in place, where a list of arrays would be held twice while it is joined.
+    columns: dict[str, array[Any]] = {"user": array("i"), "film": array("i"), "stars": array("f")}
+    lines, times = array("i"), Times(table.notes)
+    for batch in table:
+        for field, column in columns.items():
+            column.frombytes(memos[field].array(table.cells(batch, field), column.typecode).tobytes())
+        lines.extend(batch.lines)
+        times.extend(table.cells(batch, "time"), batch.lines)
+    rows = {field: np.asarray(column) for field, column in columns.items()}
+    return list(user_ids), rows | {"line": np.asarray(lines), "time": times.seconds()}
 
 
 def _stars(cell: Any) -> float:
@@ -92,15 +95,15 @@ def _scale(stars: NDArray[np.float32]) -> int:
 
 
 def _usable(rows: dict[str, NDArray[Any]], scale: int, notes: Notes) -> NDArray[np.bool_]:
-    usable = np.ones(len(rows["lines"]), bool)
+    usable = np.ones(len(rows["line"]), bool)
     lowest = -1 if scale == 1 else 0  # thumbs down
     for problem, faulty in {
-        "left out for naming no user": rows["users"] == UNKNOWN,
-        UNKNOWN_FILM: rows["films"] == UNKNOWN,
+        "left out for naming no user": rows["user"] == UNKNOWN,
+        UNKNOWN_FILM: rows["film"] == UNKNOWN,
         f"left out for stars that are not a number up to {scale}": (rows["stars"] > scale)
         | (rows["stars"] < lowest),
     }.items():
-        _note(notes, problem, rows["lines"][faulty & usable])
+        _note(notes, problem, rows["line"][faulty & usable])
         usable &= ~faulty
     return usable
 
@@ -123,7 +126,7 @@ def _renumber(user_ids: list[str], users: NDArray[np.int32]) -> tuple[list[str],
 
 def _repeated(rows: dict[str, NDArray[Any]], films: int) -> NDArray[np.bool_]:
     """The rows whose user rates the same film again further down."""
-    pairs = rows["users"].astype(np.int64) * films + rows["films"]
+    pairs = rows["user"].astype(np.int64) * films + rows["film"]
     order = np.argsort(pairs, kind="stable")
     pairs = pairs[order]
     repeated = np.zeros(len(pairs), bool)

@@ -5,8 +5,12 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
 from hybrid.catalog import cells
 from hybrid.catalog.columns import TITLE_NAMES, squeeze
+from hybrid.catalog.formats.grid import BulkColumn
 from hybrid.catalog.movie import Movie
 from hybrid.catalog.table import Table
 from hybrid.catalog.titles import read_title
@@ -32,6 +36,12 @@ class Memo(dict[Any, T], Generic[T]):
             return list(map(self.__getitem__, column))
         except TypeError:  # a list or an object cannot be a key
             return list(map(self._attempt, column))
+
+    def array(self, column: Sequence[Any], dtype: DTypeLike) -> NDArray[Any]:
+        if isinstance(column, BulkColumn):
+            distinct, positions = column.distinct()
+            return np.array(self.of(distinct), dtype)[positions]
+        return np.array(self.of(column), dtype)
 
     def _attempt(self, cell: Any) -> T:
         try:

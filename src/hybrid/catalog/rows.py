@@ -27,7 +27,7 @@ def fill(
     A cell that cannot be read as its field is reported, and kept as an unknown column is.
     """
     for column, cell in row:
-        if cell in (None, "", []):
+        if cell is None or cell == "" or cell == []:
             continue
         if (field := fields.get(column)) is not None:
             try:
@@ -60,7 +60,7 @@ def _set(movie: Movie, field: str, cell: Any) -> None:
         _extend(movie, field, _LISTS[field](cell))
     elif field == "actors":
         _set_cast(movie, cells.items(cell))
-    elif field == "crew":
+    else:
         _set_crew(movie, cells.items(cell))
 
 

@@ -1,6 +1,5 @@
 """A file of any format as batches of rows, whose columns are matched to fields."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from typing import IO, Any
@@ -88,7 +87,7 @@ class Table:
             return delimited.batches(text, self.schema, self.notes)
         if _JSON_LINES.match(head):
             return records.from_lines(text, self.notes)
-        if file.seek(0, os.SEEK_END) > MAX_JSON_DOCUMENT_BYTES:
+        if text.size > MAX_JSON_DOCUMENT_BYTES:
             raise self.notes.error(
                 f"is over {MAX_JSON_DOCUMENT_BYTES // 10**6:,} MB of JSON: write one object a line."
             )

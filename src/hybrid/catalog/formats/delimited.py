@@ -13,26 +13,37 @@ from hybrid.catalog.limits import MAX_ROW_CHARACTERS
 from hybrid.catalog.notes import Notes
 
 _DELIMITERS = ("\t", ",", ";", "|", "::", "，")
+_BULK_BYTES = 4_000_000  # below this, importing pyarrow takes longer than it saves
 
 
 class _Layout(NamedTuple):
     delimiter: str
-    header: Sequence[str] | None  # None if it is the first row after `skipped`
-    skipped: int
+    header: Sequence[str]
+    skipped: int  # the lines above the first row
 
 
 def batches(text: Text, schema: Schema, notes: Notes) -> Iterator[Batch]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARACTERS))
     if all(line.isspace() for line in text.lines()):
         return
-    layout = _layout(list(islice(text.lines(), HEADER_ROWS)), schema)
+    try:
+        layout = _layout(list(islice(text.lines(), HEADER_ROWS)), schema)
+    except csv.Error as error:
+        raise notes.error("has a header with a quote that is never closed: remove it.") from error
+    header = column_names(layout.header, notes)
+    yield to_batch(header, [], [], notes)
+    skipped: int | None = layout.skipped
+    if schema.bulky and text.size > _BULK_BYTES:
+        from hybrid.catalog.formats import bulk
+
+        skipped = yield from bulk.batches(text, header, layout.delimiter, layout.skipped)
+    if skipped is not None:
+        yield from _careful_batches(text, header, layout._replace(skipped=skipped), notes)
+
+
+def _careful_batches(text: Text, header: list[str], layout: _Layout, notes: Notes) -> Iterator[Batch]:
     quoted = _is_quoted(text, layout)
     reader = _reader(islice(text.lines(), layout.skipped, None), layout.delimiter, quoted=quoted, strict=True)
-    try:
-        header = column_names(layout.header or next(reader, ()), notes)
-    except csv.Error as error:
-        raise notes.error("the header has a stray quote: remove it.", layout.skipped + 1) from error
-    yield to_batch(header, [], [], notes)
     while True:
         first = layout.skipped + reader.line_num + 1
         rows, intact = _take(reader)
@@ -78,14 +89,15 @@ def _layout(head: list[str], schema: Schema) -> _Layout:
             first = next((row for row in split[delimiter] if row), [])
             if len(first) == len(header) and any(cell.replace(".", "").isdecimal() for cell in first):
                 return _Layout(delimiter, header, 0)
-    return _Layout(best, None, position)
+    reader = _reader(head[position:], best)  # a column's name may hold a line break
+    return _Layout(best, next(reader), position + reader.line_num)
 
 
 def _is_quoted(text: Text, layout: _Layout) -> bool:
     """Spreadsheets quote cells, whatever parts them. IMDb, MovieLens and database dumps do not."""
     if layout.delimiter in (",", ";"):
         return True
-    if layout.header or text.read(7) == "tconst\t":
+    if not layout.skipped or text.read(7) == "tconst\t":
         return False
     try:
         deque(_reader(text.lines(), layout.delimiter, strict=True), maxlen=0)

@@ -1,8 +1,12 @@
 """Rows of cells under a header, as delimited text and spreadsheets have them."""
 
+from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from hybrid.catalog.columns import Schema
 from hybrid.catalog.limits import MAX_COLUMNS
@@ -10,6 +14,18 @@ from hybrid.catalog.notes import Notes
 
 BATCH_ROWS = 2_000
 HEADER_ROWS = 30  # how far down a title or export details may push the header
+
+
+class BulkColumn(Sequence[Any]):
+    """A column of text that can be read without visiting its cells one by one."""
+
+    @abstractmethod
+    def distinct(self) -> tuple[list[str], NDArray[np.int32]]:
+        """The distinct cells, and for each row the position of its cell among them."""
+
+    @abstractmethod
+    def floats(self) -> NDArray[np.float64]:
+        """Raises ValueError unless every cell is a plain number."""
 
 
 class Batch(NamedTuple):

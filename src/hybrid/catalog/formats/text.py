@@ -25,6 +25,7 @@ class Text:
         encoding = encoding or _encoding(file)
         if not encoding.startswith("utf"):
             notes.remarks.append(f"not UTF-8, so read as {encoding}")
+        self.size = file.seek(0, io.SEEK_END)  # in bytes
         self._file = io.TextIOWrapper(file, encoding, errors="surrogateescape")
 
     def read(self, size: int = -1) -> str:
@@ -32,19 +33,19 @@ class Text:
         return self._file.read(size)
 
     def lines(self) -> Iterator[str]:
-        return chain.from_iterable(self._blocks())
+        return chain.from_iterable(map(io.StringIO, self.blocks(_BLOCK)))
 
-    def _blocks(self) -> Iterator[list[str]]:
+    def blocks(self, size: int) -> Iterator[str]:
+        """Whole lines, about `size` characters at a time."""
         self._file.seek(0)
-        number = 0
-        while block := self._file.read(_BLOCK):
-            lines = io.StringIO(block + self._file.readline(MAX_ROW_CHARACTERS + 1)).readlines()
-            number += len(lines)
-            if len(lines[-1]) > MAX_ROW_CHARACTERS:
-                raise self._notes.error(
-                    f"a row has at most {MAX_ROW_CHARACTERS:,} characters: shorten it.", number
-                )
-            yield lines
+        number = 1
+        while block := self._file.read(size):
+            block += self._file.readline(MAX_ROW_CHARACTERS + 1)
+            last = block.rfind("\n", 0, -1) + 1
+            if len(block) - last > MAX_ROW_CHARACTERS:
+                raise self._notes.too_long(number + block.count("\n", 0, last))
+            number += block.count("\n")
+            yield block
 
 
 def _encoding(file: IO[bytes]) -> str:
