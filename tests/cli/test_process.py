@@ -43,6 +43,10 @@ def test_a_closed_pipe_ends_the_command_quietly(command):
     assert (done.returncode, done.stderr) == (1, b"")
 
 
+def test_a_closed_stream_is_no_failure(command):
+    assert subprocess.run(["sh", "-c", '"$@" <&- >&- 2>&-', "sh", *command, "alien"]).returncode == 0
+
+
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
 @pytest.mark.parametrize("option", ["--json", "--help"])
 def test_a_full_disk_is_one_line(command, option):
