@@ -31,10 +31,11 @@ def systems_table(report: JudgedReport) -> Table:
 
 def ratings_tables(report: RatingsReport) -> list[Table]:
     ranking, similar = report.ranking, report.similar
+    order = "time" if report.timed else "line order, as the file has no times"
     return [
         Table(
             "Personal ranking: nDCG@10 of the films that people went on to like",
-            f"Split by time: a model in memory learned from {report.trained_on:,} ratings, and "
+            f"Split by {order}: a model in memory learned from {report.trained_on:,} ratings, and "
             f"{report.held_out:,} were held out. Searches: {ranking.user_searches:,} by users, and "
             f"{ranking.visitor_searches:,} by visitors, of whom only a few recent likes are known.",
             ["system", "users", "visitors"],
