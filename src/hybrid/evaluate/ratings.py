@@ -15,6 +15,7 @@ from hybrid.learn.train import train
 class RatingsReport(msgspec.Struct):
     trained_on: int  # ratings
     held_out: int
+    timed: bool  # if not, the ratings had no times, and a later line stood for a later rating
     ranking: RankingTable
     similar: SimilarTable
 
@@ -26,7 +27,7 @@ def evaluate_ratings(
     seed: int = 0,
     progress: Callable[[str], None] = lambda step: None,
 ) -> RatingsReport:
-    """Trains a model of its own, which sees nothing that is scored. Raises InputError without enough ratings."""
+    """Trains a model of its own, which sees nothing that is scored. Too few ratings raise InputError."""
     split = split_by_time(dataset, seed)
     trained = train(split.dataset, vectors=vectors, seed=seed, progress=progress)
     with threadpool_limits(1):
@@ -34,4 +35,6 @@ def evaluate_ratings(
         ranking = compare_rankings(trained, split.ratings, split.cases, seed)
         progress("Learning similar films with and without each idea")
         similar = compare_ideas(trained, split, seed)
-    return RatingsReport(len(split.ratings.users), split.held_out, ranking, similar)
+    return RatingsReport(
+        len(split.ratings.users), split.held_out, bool(split.ratings.times.any()), ranking, similar
+    )

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from hybrid.catalog.dataset import Ratings
 from hybrid.catalog.movie import Movie
+from hybrid.evaluate.metrics import ndcg
 from hybrid.learn.taste.split import Case, questions
 from hybrid.learn.train import Trained
 from hybrid.model.arrays import Floats, Ints
@@ -19,7 +20,6 @@ from hybrid.store.protocol import Reader, Recall, Recalled
 
 SYSTEMS = ("popularity", "BPR alone", "full ranker")
 _K = 10
-_DISCOUNTS = 1 / np.log2(np.arange(_K) + 2)
 _MAX_SEARCHES = 8000
 
 
@@ -47,6 +47,9 @@ class _WithProfiles:
 
     def movies(self, ids: Sequence[str]) -> dict[str, Movie]:
         return self.films.movies(ids)
+
+    def all_movies(self) -> list[Movie]:
+        return self.films.all_movies()
 
     def profile(self, user: str) -> bytes | None:
         return self.profiles.get(user)
@@ -81,7 +84,8 @@ def compare_rankings(trained: Trained, ratings: Ratings, cases: Sequence[Case], 
             _best(unseen, factors[unseen] @ _bpr_factors(model.taste, profile, case.recent)),
             model.ids.find(hit.id for hit in searcher.search(request).hits),
         ]
-        scores[user is None].append([_ndcg(films, wanted) for films in found])
+        grades = dict.fromkeys(wanted.tolist(), 1.0)
+        scores[user is None].append([ndcg(films.tolist(), grades, _K) for films in found])
 
     users, visitors = (
         np.mean(own, axis=0).tolist() if own else [None] * len(SYSTEMS) for own in scores.values()
@@ -100,7 +104,3 @@ def _bpr_factors(taste: Taste, profile: Profile | None, recent: Ints) -> Floats:
 
 def _best(films: Ints, scores: Floats) -> Ints:
     return films[(-scores).argsort(kind="stable")[:_K]]
-
-
-def _ndcg(found: Ints, wanted: Ints) -> float:
-    return float(np.isin(found, wanted) @ _DISCOUNTS[: len(found)] / _DISCOUNTS[: len(wanted)].sum())

@@ -40,7 +40,7 @@ class SimilarTable(Struct):
 
 
 def liked_in_turn(split: Split, seed: int) -> tuple[Ints, Ints]:
-    """Held-out pairs of a film and the next that the same person liked: from rated films, and from unrated."""
+    """Held-out pairs of a film and the next that one person liked: from rated films, then unrated."""
     pairs = np.concatenate([np.column_stack([likes[:-1], likes[1:]]) for likes in split.later_likes])
     pairs = np.random.default_rng(seed).permutation(pairs)
     rated = np.isin(pairs[:, 0], split.ratings.films)

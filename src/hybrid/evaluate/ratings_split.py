@@ -47,7 +47,7 @@ def split_by_time(dataset: Dataset, seed: int) -> Split:
             "Too few ratings to hold any likes out: give a file in which users like several films each."
         )
 
-    movies = _refolded(dataset.movies, everything, earlier)
+    movies = _refolded(dataset.movies, earlier)
     order = sorted(range(len(movies)), key=lambda film: (-(movies[film].votes or 0), movies[film].id))
     serials = np.argsort(order).astype(np.int32)
     earlier = replace(earlier, films=serials[earlier.films])
@@ -65,19 +65,11 @@ def split_by_time(dataset: Dataset, seed: int) -> Split:
     )
 
 
-def _refolded(movies: list[Movie], everything: Ratings, earlier: Ratings) -> list[Movie]:
-    """Count votes and mean ratings again from the earlier ratings, where they came from all of them."""
-    facts = []
-    for ratings in (everything, earlier):
-        votes = np.bincount(ratings.films, minlength=len(movies))
-        facts += [
-            votes.tolist(),
-            (np.bincount(ratings.films, ratings.stars, len(movies)) / votes.clip(1)).tolist(),
-        ]
-    refolded = []
-    for movie, all_votes, all_mean, votes, mean in zip(movies, *facts, strict=True):
-        if movie.votes == all_votes:
-            rating = movie.rating * mean / all_mean if movie.rating and all_mean else None
-            movie = msgspec.structs.replace(movie, votes=votes or None, rating=rating or None)
-        refolded.append(movie)
-    return refolded
+def _refolded(movies: list[Movie], earlier: Ratings) -> list[Movie]:
+    """Votes and mean ratings from the earlier ratings alone, since any others count the later ones."""
+    votes = np.bincount(earlier.films, minlength=len(movies))
+    means = np.bincount(earlier.films, earlier.stars, len(movies)) / votes.clip(1)
+    return [
+        msgspec.structs.replace(movie, votes=count or None, rating=mean or None)
+        for movie, count, mean in zip(movies, votes.tolist(), means.tolist(), strict=True)
+    ]

@@ -16,10 +16,10 @@ TEXT_SCALE = 127
 # The columns of `Taste.films`.
 BPR = slice(0, 25)  # the film's bias, then its factors
 ALS = slice(25, 57)  # whitened, so that a person's factors are a plain sum of their films'
-ERAS = slice(57, 69)  # how its ratings spread over twelve equally busy periods; 1 is an even share
-GENRES = slice(69, 93)  # which of the commonest genres it has, scaled to length 1
-POPULARITY, LIKES, MEAN_STARS, ALS_SHORTNESS, YEAR = range(93, 98)
-WIDTH = 98
+ERAS = slice(57, 81)  # how its ratings spread over equally busy periods; 1 is an even share
+GENRES = slice(81, 105)  # which of the commonest genres it has, scaled to length 1
+POPULARITY, LIKES, MEAN_STARS, EARLINESS, ALS_SHORTNESS, YEAR = range(105, 111)
+WIDTH = 111
 
 
 @dataclass

@@ -25,7 +25,8 @@ _LIKE_UNRATED, _LIKE_RATED = (
     4.0,
     0.5,
 )  # a recent film that has ratings acts mostly through the trained signals
-_NARROW_WEIGHT = 0.3  # when the query says what is wanted, taste only reorders the films that fit
+# Against the text score. When a query says what is wanted, taste only reorders the films that fit.
+BROAD_WEIGHT, _NARROW_WEIGHT = 2.0, 0.4
 
 _PARTS = {
     "taste": "people with your taste",
@@ -77,7 +78,7 @@ class Person:
 
     def score(self, pool: Pool, *, broad: bool) -> Scored:
         """What to add to each film's score. Taste is measured against the pool's average."""
-        weight = 1.0 if broad else _NARROW_WEIGHT
+        weight = BROAD_WEIGHT if broad else _NARROW_WEIGHT
         reactions = self.reactions(pool.serials, pool.vectors)
         scores = np.zeros(len(pool), np.float32)
         features = self.signals.features(pool.serials) if self.signals and len(pool) else None

@@ -13,6 +13,7 @@ from hybrid.model.taste import (
     ALS,
     ALS_SHORTNESS,
     BPR,
+    EARLINESS,
     ERAS,
     GENRES,
     LIKES,
@@ -34,6 +35,7 @@ SIGNALS = {
     "popularity": (0.5, "popularity"),
     "likes": (0.5, "popularity"),
     "mean stars": (0.1, "rating"),
+    "earliness": (0.1, "popularity"),
     "als cosine": (0.8, "taste"),
     "follows": (0.7, "follows"),
     "year": (0.0, "period"),
@@ -43,7 +45,7 @@ SIGNALS = {
     "mainstream": (0.0, "taste"),
     "visitor": (0.0, "taste"),
 }
-_PRODUCTS = 8  # the leading signals that are one inner product with a row of `Taste.films`
+_PRODUCTS = 9  # the leading signals that are one inner product with a row of `Taste.films`
 
 MAX_HISTORY = 256  # older films act only through the BPR factors
 _LATELY = 40  # films whose followers count
@@ -59,7 +61,7 @@ _WORTH = np.array(
 )
 _FADING = np.exp(np.arange(-MAX_HISTORY + 1, 1, dtype=np.float32) / 12)
 _BLANK = np.zeros((WIDTH, _PRODUCTS), np.float32)
-_BLANK[[POPULARITY, LIKES, MEAN_STARS], [5, 6, 7]] = 1
+_BLANK[[POPULARITY, LIKES, MEAN_STARS, EARLINESS], [5, 6, 7, 8]] = 1
 
 
 def lead_worth(half_stars: NDArray[np.uint8]) -> Floats:
@@ -91,7 +93,8 @@ class Signals:
         products[ALS, 1] = _direction(liked[ALS])
         products[ALS, 2] = _direction(lately[ALS])
         products[GENRES, 3] = _direction(liked[GENRES])
-        era = np.exp(self._weights[1] @ np.log(films[:, ERAS]) / math.sqrt(totals[1, 0]))
+        # When was this person active? Naive Bayes, tempered because their films are far from independent.
+        era = np.exp(self._weights[1] @ np.log(films[:, ERAS]) * (1.6 / math.sqrt(totals[1, 0])))
         products[ERAS, 4] = era / era.sum()
 
         self._newest = films[:, YEAR].max()
@@ -109,15 +112,15 @@ class Signals:
         columns = np.empty((len(SIGNALS), len(rows)), np.float32)
         columns[:_PRODUCTS] = (films @ self._products).T
         np.log(columns[4], out=columns[4])
-        columns[8] = columns[1] * films[:, ALS_SHORTNESS]
+        columns[9] = columns[1] * films[:, ALS_SHORTNESS]
         followers, weights = self._followers()
-        columns[9] = 3 * np.sqrt(
+        columns[10] = 3 * np.sqrt(
             np.bincount(followers.ravel(), weights.ravel(), len(self._taste.films))[rows]
         )
-        columns[10] = films[:, YEAR] / 50
+        columns[11] = films[:, YEAR] / 50
         ahead = films[:, YEAR] - self._newest
-        columns[11:13] = np.log1p(np.maximum([ahead, -ahead], 0))
-        columns.T[:, 13:] = self._context
+        columns[12:14] = np.log1p(np.maximum([ahead, -ahead], 0))
+        columns.T[:, 14:] = self._context
         return columns.T
 
     def source(self, serial: Ints) -> str | None:
@@ -134,7 +137,7 @@ class Signals:
 
 
 def _history(taste: Taste, profile: Profile | None, recent: Ints) -> tuple[Ints, Floats]:
-    """The rows of the latest films, oldest first, and their weights: as likes, and as leads that fade with age."""
+    """The latest films' rows, oldest first, and their weights: as likes, and as leads that fade."""
     if profile is None:
         rows = recent[-MAX_HISTORY:]
         weights = _WORTH[:, -1:].repeat(len(rows), axis=1)

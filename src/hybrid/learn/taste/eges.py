@@ -99,7 +99,9 @@ class _Trainer:
 
     def step(self, pairs: Pairs) -> None:
         rows, at = np.unique(np.concatenate([column.ravel() for column in pairs]), return_inverse=True)
-        anchors, partners, hard, others = np.split(at, len(pairs.anchors) * np.array([1, 2, 4]))
+        anchors, partners, hard, others = np.split(
+            at.astype(np.int32), len(pairs.anchors) * np.array([1, 2, 4])
+        )
         parts, members = self.parts(rows)
         # Hiding a film's own vector now and then teaches the labels to stand in for an unrated film.
         hidden = (self._random.random(len(rows)) < self._recipe.sides) & ~self._empty[rows, 1:].all(axis=1)
@@ -143,7 +145,7 @@ def fit_similar(
         return None, f"Similar films go by their text: {count} viewing sessions are too few to learn from."
     random = np.random.default_rng(seed)
     serials = np.bincount(sessions.films).nonzero()[0].astype(np.int32)
-    rated, seen = RatedFilms.of(serials), [movies[serial] for serial in serials]
+    rated, seen = RatedFilms.of(serials), [movies[serial] for serial in serials.tolist()]
     source, trainer = PairSource(sessions, rated, seen, ratings), _Trainer(seen, recipe, random)
     events = len(sessions.films)
     for _ in range(int(np.clip(_EPOCHS * events // _BATCH, _MIN_STEPS, _MAX_STEPS))):

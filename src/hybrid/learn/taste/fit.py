@@ -82,18 +82,23 @@ def _mark_genres(marks: Floats, movies: Sequence[Movie]) -> None:
 
 def _describe(films: Floats, ratings: Ratings) -> None:
     """Fill in the counted columns, on scales that do not depend on the number of users."""
-    count = len(films)
+    count, ends = len(films), user_ends(ratings)
+    # Someone who rates everything says less with each rating.
+    voices = ((np.diff(ends) + 20.0) ** -0.7)[ratings.users]
+    voices /= voices.mean()
     votes = np.bincount(ratings.films, minlength=count)
-    likes = np.bincount(ratings.films[ratings.stars >= LIKED], minlength=count)
+    likes = np.bincount(ratings.films, voices * (ratings.stars >= LIKED), count)
     films[:, columns.POPULARITY] = np.log1p(votes) / np.log1p(votes.max())
-    films[:, columns.LIKES] = np.log1p(likes) / np.log1p(votes.max())
-    above_mean = np.bincount(ratings.films, ratings.stars - ratings.stars.mean(), count)
-    films[:, columns.MEAN_STARS] = above_mean / (votes + 3)
+    films[:, columns.LIKES] = np.log1p(likes) / np.log1p(max(likes.max(), 1))
+    # Earliness is high for the films that people rate first, which are the ones to show a newcomer.
+    earliness = -np.log1p(np.arange(len(voices)) - ends[ratings.users])
+    for column, values in (columns.MEAN_STARS, ratings.stars), (columns.EARLINESS, earliness):
+        films[:, column] = np.bincount(ratings.films, values - values.mean(), count) / (votes + 3)
 
     sample = ratings.times[:: 1 + len(ratings.times) // 1_000_000]
     eras = np.quantile(sample, np.arange(1, _ERAS) / _ERAS).searchsorted(ratings.times)
-    blur = np.exp(-np.abs(np.arange(_ERAS)[:, None] - np.arange(_ERAS)))
-    counts = np.bincount(ratings.films * _ERAS + eras, minlength=count * _ERAS).reshape(count, _ERAS) @ blur
+    blur = np.exp(-np.abs(np.arange(_ERAS)[:, None] - np.arange(_ERAS)) / 1.2)
+    counts = np.bincount(ratings.films * _ERAS + eras, voices, count * _ERAS).reshape(count, _ERAS) @ blur
     # Against the whole file's spread, so that a file without times says nothing here.
     usual = counts.sum(axis=0) / counts.sum()
-    films[:, columns.ERAS] = (counts / usual + 2) / (counts.sum(axis=1, keepdims=True) + 2)
+    films[:, columns.ERAS] = (counts / usual + 4) / (counts.sum(axis=1, keepdims=True) + 4)

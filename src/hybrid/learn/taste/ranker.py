@@ -3,8 +3,8 @@
 The signals are fitted without those likes. Otherwise the ranker would learn to trust a leak.
 """
 
+import math
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -24,9 +24,9 @@ from hybrid.search.searcher import TEXT_POOL, Searcher
 from hybrid.search.understand import understand
 
 _MAX_RATINGS = 4_000_000  # to fit a fold's signals on
-_FOLDS = 3
-_FOLD_USERS = 400  # held out of one fold, at most
-_QUESTIONS = 6  # for each case, at most
+_FOLDS = 6
+_VISITORS = 600  # to play in all; twice as many are played as known users
+_QUESTIONS = 4  # for each case, at most
 _MATCHES = 3000  # of each query, the best known that a pool can be drawn from
 _HIDDEN_FROM, _UNITS = 1000, 16  # the hidden layer needs this many examples
 _L2 = 60.0
@@ -37,7 +37,7 @@ class _Matches(NamedTuple):
 
     serials: Ints
     vectors: Floats
-    scores: Floats  # from the ranker's text side
+    scores: Floats  # from the ranker's text side, on the scale of its taste side
 
 
 def taste_scorer(
@@ -58,13 +58,13 @@ def taste_scorer(
                 personal.rated_films(taste, recent) if len(recent) else None,
             )
             asked = list(questions(case, movies))
-            for at in islice(random.permutation(len(asked)), _QUESTIONS):
-                query = asked[at][0]
+            for at in random.permutation(len(asked))[:_QUESTIONS].tolist():
+                query, wanted = asked[at]
                 if query not in matches:
                     matches[query] = _match(searcher, query)
                 if query not in in_space:
                     in_space[query] = taste.vectors(matches[query].serials)
-                examples += _example(person, case, matches[query], in_space[query], asked[at][1])
+                examples += _example(person, case, matches[query], in_space[query], wanted)
     units = _UNITS if len(examples) >= _HIDDEN_FROM else 0
     # Whole pools: keeping only the films that the prior favours as negatives would teach the prior's opposite.
     size = max((len(example.grades) for example in examples), default=0)
@@ -72,20 +72,18 @@ def taste_scorer(
 
 
 def _folds(ratings: Ratings, random: np.random.Generator) -> Iterator[tuple[Ratings, list[Case]]]:
-    """Each fold hides the latest ratings of some users, and plays others as visitors."""
+    """A fold plays a sixth of the users as visitors, and hides the latest ratings of a third.
+
+    With few users it takes six folds to play them all. With many, one fold holds enough cases.
+    """
     users = random.permutation(len(ratings.user_ids))
-    held, folds = users[: _FOLDS * _FOLD_USERS], _FOLDS
-    if len(users) > 4 * len(held):  # few enough to hide them all at once
-        folds = 1
-        sampled = random.random(len(users)) < _MAX_RATINGS / len(ratings.users)
-        sampled[held] = True
-        ratings = select(ratings, sampled[ratings.users])
-    for fold in range(folds):
-        own = held[fold::folds].tolist()
-        known = (
-            own[len(own) // 3 :] + held[(fold + 1) % folds :: folds].tolist()[: len(own) // 3 * (folds > 1)]
-        )
-        earlier, cases = hold_out(ratings, known, own[: len(own) // 3], recents=(2, 5, 15))
+    if len(ratings.users) > _MAX_RATINGS:
+        users = users[: 1 + len(users) * _MAX_RATINGS // len(ratings.users)]
+        ratings = select(ratings, np.isin(ratings.users, users))
+    size = min(math.ceil(len(users) / _FOLDS), _VISITORS)
+    for start in range(0, min(len(users), _VISITORS), size):
+        turn = np.roll(users, -start).tolist()
+        earlier, cases = hold_out(ratings, turn[size : 3 * size], turn[:size], recents=(2, 5, 15))
         if cases and len(earlier.users):
             yield earlier, cases
 
@@ -94,7 +92,7 @@ def _match(searcher: Searcher, text: str) -> _Matches:
     query = understand(searcher.model, text)
     pool = Pool(searcher.reader.recall(searcher.plan(query, Request(query=text, k=_MATCHES))).text)
     scores = ranking.by_ranker(searcher.model, query, pool, pool.impacts(query)).scores
-    return _Matches(pool.serials, pool.vectors, scores)
+    return _Matches(pool.serials, pool.vectors, scores / personal.BROAD_WEIGHT)
 
 
 def _example(
