@@ -126,6 +126,16 @@ def test_one_json_object_is_one_film(write):
     assert movies == [Movie("1", "Up", actors=("Ed Asner",), characters=("Carl",))]
 
 
+@pytest.mark.parametrize("line", [1, 2, 4])
+@pytest.mark.parametrize("broken", ["oops", '{"id": 5, "title": "Cut', "null"])
+def test_a_broken_json_line_costs_that_line(write, line, broken):
+    lines = LINES.splitlines()
+    lines.insert(line - 1, broken)
+    movies, report = load_movies(write("films.jsonl", "\n".join(lines)))
+    assert movies == FILMS
+    assert report.warnings == [f"1 row left out for not being a whole JSON object (line {line})"]
+
+
 def test_json_keys_may_come_and_go(write):
     early = "".join(f'{{"id": {number}, "name": "Film {number}"}}\n' for number in range(3000))
     movies, _ = load_movies(

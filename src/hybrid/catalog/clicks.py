@@ -1,7 +1,8 @@
 """The click log. A server appends to it, so it may be empty or end in half a line."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
+from contextlib import closing
 from typing import IO, Any
 
 from hybrid.catalog import cells
@@ -21,11 +22,13 @@ _FIELDS = ("search_id", "query", "shown", "clicked", "user", "watched")
 
 
 class _Log(Table):
-    def _batches(self, file: IO[bytes]) -> Iterator[Batch]:
+    def _batches(self, file: IO[bytes]) -> Generator[Batch, None, None]:
         # A line torn in mid-character must not cast doubt on the format or the encoding of the rest.
         if re.match(rb"\{(?!\r?\n\s)", peek(file, 4)):
-            return records.from_lines(Text(file, self.notes, "utf-8"), self.notes)
-        return super()._batches(file)
+            with closing(Text(file, self.notes, "utf-8")) as text:
+                yield from records.from_lines(text, self.notes)
+        else:
+            yield from super()._batches(file)
 
 
 def read_clicks(

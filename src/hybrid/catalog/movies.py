@@ -13,6 +13,7 @@ from hybrid.catalog.dataset import FileReport
 from hybrid.catalog.formats.grid import Batch
 from hybrid.catalog.limits import MAX_ID_BYTES, MAX_ROW_CHARACTERS, MAX_TITLE_CHARACTERS
 from hybrid.catalog.movie import Movie
+from hybrid.catalog.references import UNKNOWN_FILM
 from hybrid.catalog.rows import fill, genres_from_flags
 from hybrid.catalog.source import Source
 from hybrid.catalog.table import Table
@@ -58,13 +59,12 @@ def join_columns(source: Source, movies: list[Movie]) -> FileReport:
         for line, key, row in zip(batch.lines, table.cells(batch, "id"), _rows(table, batch), strict=True):
             try:
                 if movie := by_id.get(cells.identifier(key)):
-                    _CANONICAL.encode(
-                        row := list(row)
-                    )  # fails, before the film is touched, on what is not text
+                    row = list(row)
+                    _CANONICAL.encode(row)  # refuses what is not text, before the film is touched
                     fill(movie, row, table.fields, line, table.notes)
                     joined += 1
                 else:
-                    table.notes.add("left out for naming an unknown film", line, key)
+                    table.notes.add(UNKNOWN_FILM, line, key)
             except ValueError:
                 table.notes.add(_NOT_TEXT, line)
     return table.report(joined)

@@ -86,7 +86,7 @@ def _read(table: Table, movies: Sequence[Movie]) -> tuple[list[str], dict[str, N
 
 def _stars(cell: Any) -> float:
     stars = cells.number(_WORDS.get(str(cell).strip().lower(), cell))
-    return _LIKE if stars is None else stars
+    return _LIKE if stars is None else stars if abs(stars) <= _SCALES[-1] else _UNREADABLE
 
 
 def _scale(stars: NDArray[np.float32]) -> int:

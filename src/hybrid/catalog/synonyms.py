@@ -1,6 +1,7 @@
 """Synonyms in Solr's format: `a, b, c` mean one another, and `a, b => c` are replaced by c."""
 
 import re
+from contextlib import closing
 
 from hybrid.catalog import cells
 from hybrid.catalog.dataset import FileReport, Synonym
@@ -17,8 +18,8 @@ def read_synonyms(source: Source) -> tuple[list[Synonym], FileReport]:
     """As in Solr, the rules for one phrase add up."""
     notes, rules = Notes(source.name), 0
     meanings: dict[str, dict[str, None]] = {}
-    with source.open() as file:
-        for number, line in enumerate(Text(file, notes).lines(), 1):
+    with source.open() as file, closing(Text(file, notes)) as text:
+        for number, line in enumerate(text.lines(), 1):
             if line.isspace() or line.lstrip().startswith("#"):
                 continue
             try:

@@ -1,7 +1,8 @@
 """A file of any format as batches of rows, whose columns are matched to fields."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
 from typing import IO, Any
 
 from hybrid.catalog.columns import Schema
@@ -9,7 +10,7 @@ from hybrid.catalog.dataset import FileReport
 from hybrid.catalog.formats import delimited, records
 from hybrid.catalog.formats.grid import Batch
 from hybrid.catalog.formats.text import Text
-from hybrid.catalog.limits import MAX_JSON_DOCUMENT_BYTES, MAX_ROW_CHARACTERS
+from hybrid.catalog.limits import MAX_ROW_CHARACTERS
 from hybrid.catalog.notes import Notes
 from hybrid.catalog.source import ZIP_MAGIC, Source, peek
 from hybrid.errors import InputError
@@ -18,7 +19,8 @@ _PARQUET_MAGIC = b"PAR1"
 _XLS_MAGIC = b"\xd0\xcf\x11\xe0"
 _REMARKS = r"\s*+(?:(?:#|//|```).*\s*+)*+"
 _JSON = re.compile(_REMARKS + r'(?:\{\s*["}]|\[\s*[\[\]{"\d])')
-_JSON_LINES = re.compile(_REMARKS + r"\{.+\n\s*\{")
+# The first object ends on its line and more follows, or the next line starts another.
+_JSON_LINES = re.compile(_REMARKS + r"\{.+(?:\}[ ,]*+\n\s*+\S|\n\s*+\{)")
 
 
 class Table:
@@ -31,8 +33,8 @@ class Table:
         self._ignored: set[str] = set()
 
     def __iter__(self) -> Iterator[Batch]:
-        with self.source.open() as file:
-            for batch in self._batches(file):
+        with self.source.open() as file, closing(self._batches(file)) as batches:
+            for batch in batches:
                 if list(batch.columns) != self.header:
                     self._match(list(batch.columns))
                 if batch.lines:
@@ -70,28 +72,30 @@ class Table:
         state = "has a header but no rows" if self.header else "is empty"
         return self.notes.error(f"{state}: give a file with at least one row.")
 
-    def _batches(self, file: IO[bytes]) -> Iterator[Batch]:
+    def _batches(self, file: IO[bytes]) -> Generator[Batch, None, None]:
         """The format is told by the content, since names lie. The large libraries load only when needed."""
         magic = peek(file, 4)
         if magic == _PARQUET_MAGIC:
             from hybrid.catalog.formats import parquet
 
-            return parquet.batches(file, self.source, self.notes)
-        if magic in (ZIP_MAGIC, _XLS_MAGIC):
+            yield from parquet.batches(file, self.source, self.notes)
+        elif magic in (ZIP_MAGIC, _XLS_MAGIC):
             from hybrid.catalog.formats import sheets
 
-            return sheets.batches(file, self.source, self.schema, self.notes)
-        text = Text(file, self.notes)
+            yield from sheets.batches(file, self.source, self.schema, self.notes)
+        else:
+            with closing(Text(file, self.notes)) as text:
+                yield from self._text_batches(text)
+
+    def _text_batches(self, text: Text) -> Iterator[Batch]:
         head = text.read(MAX_ROW_CHARACTERS + 100)
-        if not _JSON.match(head):
-            return delimited.batches(text, self.schema, self.notes)
         if _JSON_LINES.match(head):
             return records.from_lines(text, self.notes)
-        if text.size > MAX_JSON_DOCUMENT_BYTES:
-            raise self.notes.error(
-                f"is over {MAX_JSON_DOCUMENT_BYTES // 10**6:,} MB of JSON: write one object a line."
-            )
-        return records.from_document(text, self.schema, self.notes)
+        if _JSON.match(head):
+            return records.from_document(text, self.schema, self.notes)
+        if self.source.plain_name.suffix in (".jsonl", ".ndjson"):  # with a broken first line
+            return records.from_lines(text, self.notes)
+        return delimited.batches(text, self.schema, self.notes)
 
     def _match(self, header: list[str]) -> None:
         # A key that first appears far down a JSON file takes no field from the keys before it.
@@ -99,6 +103,9 @@ class Table:
         matched = self.schema.match([column for column in header if column not in self._ignored])
         matched = {column: name for column, name in matched.items() if name not in taken}
         self.header, self.fields = header, matched | self.fields
+        self._check(header)
+
+    def _check(self, header: list[str]) -> None:
         if not self.fields and any("\0" in column for column in header):
             raise self.notes.error(
                 "is not a table: give CSV, JSON, Parquet or a workbook, plain, gzipped or zipped."

@@ -11,7 +11,7 @@ import msgspec
 from hybrid.catalog.columns import Schema
 from hybrid.catalog.formats.grid import BATCH_ROWS, Batch, column_names
 from hybrid.catalog.formats.text import Text
-from hybrid.catalog.limits import MAX_COLUMNS, MAX_NESTING
+from hybrid.catalog.limits import MAX_COLUMNS, MAX_JSON_DOCUMENT_BYTES, MAX_NESTING
 from hybrid.catalog.notes import Notes
 
 _VALUE = re.compile(r"[^\s,]")
@@ -23,6 +23,10 @@ def from_lines(text: Text, notes: Notes) -> Iterator[Batch]:
 
 
 def from_document(text: Text, schema: Schema, notes: Notes) -> Iterator[Batch]:
+    if text.size > MAX_JSON_DOCUMENT_BYTES:
+        raise notes.error(
+            f"is over {MAX_JSON_DOCUMENT_BYTES // 10**6:,} MB of JSON: write one object a line."
+        )
     records = [record for value in _values(text.read(), notes) for record in _unwrap(value, schema)]
     notes.unit = "item"
     return _batches(enumerate(records, 1), notes)

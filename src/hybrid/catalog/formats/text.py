@@ -28,6 +28,9 @@ class Text:
         self.size = file.seek(0, io.SEEK_END)  # in bytes
         self._file = io.TextIOWrapper(file, encoding, errors="surrogateescape")
 
+    def close(self) -> None:
+        self._file.close()
+
     def read(self, size: int = -1) -> str:
         self._file.seek(0)
         return self._file.read(size)
