@@ -6,7 +6,7 @@ from typing import Any
 from elasticsearch import BadRequestError, NotFoundError
 
 from hybrid.errors import StoreError, UnavailableError
-from hybrid.model.bundle import FORMAT_VERSION
+from hybrid.model import bundle
 from hybrid.store.elastic.cluster import Cluster
 from hybrid.store.elastic.names import Names, inlet
 
@@ -46,7 +46,7 @@ class Indices:
 
     def create(self, index: str, definition: dict[str, Any], **facts: Any) -> None:
         """Finding it made, by a rival or by a retry of this request, will do as well."""
-        meta = self.names.stamp(index, format=FORMAT_VERSION, **facts)
+        meta = self.names.stamp(index, format=bundle.FORMAT_VERSION, **facts)
         with self.cluster.translating():
             try:
                 made = self.cluster.writer.indices.create(
