@@ -121,6 +121,11 @@ def test_a_misleading_name_gives_way_to_the_next_column(read):
     assert (movie, warnings) == (Movie("1", "Up", rating=8.3, extra={"rating": "PG", "stars": 4}), [])
 
 
+def test_ratings_are_not_taken_for_a_catalogue(write):
+    with pytest.raises(InputError, match="has no title column among user, film, rating"):
+        load_movies(write("ratings.csv", "user,film,rating\nann,1,4\nann,9,3\n"))
+
+
 def test_bad_rows_are_counted_with_their_lines(write):
     rows = [
         "id,title,plot",

@@ -8,7 +8,7 @@ import msgspec
 import xxhash
 
 from hybrid.catalog import cells
-from hybrid.catalog.columns import GENRE_FLAGS, MOVIES, Schema
+from hybrid.catalog.columns import GENRE_FLAGS, MOVIES, Schema, squeeze
 from hybrid.catalog.dataset import FileReport
 from hybrid.catalog.formats.grid import Batch
 from hybrid.catalog.limits import MAX_ID_BYTES, MAX_ROW_CHARACTERS, MAX_TITLE_CHARACTERS
@@ -132,9 +132,16 @@ def _unpack_title(movie: Movie, movielens: bool) -> None:
 
 
 def _drop_false_guesses(table: Table, batch: Batch) -> None:
-    """Netflix's `rating` is "TV-MA", and a shop's `stars` are 4.5: they are not what their names suggest."""
+    """Netflix's `rating` is "TV-MA", a shop's `stars` are 4.5, and a ratings file's `film` is an id."""
     for column, field in list(table.fields.items()):
-        if field not in ("rating", "actors") or field in table.schema.chosen:
+        doubtful = field in ("rating", "actors") or squeeze(column) in (
+            "film",
+            "movie",
+            "电影",
+            "電影",
+            "影片",
+        )
+        if not doubtful or field in table.schema.chosen:
             continue
         numeric = [_is_number(cell) for cell in batch.columns[column][:200] if not cells.is_blank(cell)]
         if numeric and (sum(numeric) * 2 >= len(numeric)) != (field == "rating"):

@@ -36,7 +36,7 @@ def fill(
             except UnicodeError:
                 raise
             except ValueError:
-                notes.add(f"kept without {field}, as {column!r} is not readable as that", line, cell)
+                notes.add(f"kept without {field}, as the cell in {column!r} is unreadable", line, cell)
         try:
             if (value := _extra(cell)) is not None:
                 movie.extra[column] = value
