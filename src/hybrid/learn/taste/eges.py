@@ -18,9 +18,9 @@ from hybrid.model.similar import SIDES, Similar, side_labels
 from hybrid.model.taste import RatedFilms
 
 _SLOTS = 1 + len(SIDES)  # the film itself, then each kind of side information
-_SCALE = 5.0  # of the cosines, in the softmax
+_SCALE = 8.0  # of the cosines, in the softmax
 _BATCH = 512
-_EPOCHS = 6
+_EPOCHS = 5
 _MIN_STEPS, _MAX_STEPS = 100, 12_000
 _RATE = 0.05
 _HALF_TRUST = 100  # films in sessions at which what they teach gets half its share

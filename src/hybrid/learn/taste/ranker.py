@@ -66,7 +66,7 @@ def taste_scorer(
                     in_space[query] = taste.vectors(matches[query].serials)
                 examples += _example(person, case, matches[query], in_space[query], wanted)
     units = _UNITS if len(examples) >= _HIDDEN_FROM else 0
-    # Whole pools: keeping only the films that the prior favours as negatives would teach the prior's opposite.
+    # Whole pools: keeping as negatives only the films that the prior favours would teach its opposite.
     size = max((len(example.grades) for example in examples), default=0)
     return bpr.fit(examples, PRIOR, units=units, l2=_L2, epochs=8, negatives=size, seed=seed), len(examples)
 
