@@ -92,21 +92,23 @@ class TextQuery:
         self._index, self._leg = index, leg
         self._common: list[tuple[Floats, float]] = []
         self._common_ceiling = 0.0
-        rare = []
+        rows, impacts, rare_weights = [], [], []
         for (start, stop), weight in zip(spans, weights, strict=True):
             if stop - start >= _COMMON_FILMS and start in index.common:
                 column, most = index.common[start]
                 self._common.append((column, weight))
                 self._common_ceiling += max(weight, 0) * most
             elif stop > start:
-                rare.append((slice(start, stop), weight))
+                rows.append(index.postings.rows[start:stop])
+                impacts.append(index.impacts[start:stop])
+                rare_weights.append(weight)
         self._rare_scores = np.zeros(len(index.priors), np.float32)
         self._has_rare = np.zeros(len(index.priors), np.bool_)
-        if rare:
-            rows = np.concatenate([index.postings.rows[span] for span, _ in rare], dtype=np.intp)
-            scores = np.concatenate([index.impacts[span] * weight for span, weight in rare])
-            np.add.at(self._rare_scores, rows, scores)
-            self._has_rare[rows] = True
+        if rows:
+            every_row = np.concatenate(rows, dtype=np.intp)
+            scores = np.concatenate(impacts) * np.array(rare_weights, np.float32).repeat(list(map(len, rows)))
+            np.add.at(self._rare_scores, every_row, scores)
+            self._has_rare[every_row] = True
         self.matches = self._match(allowed)
 
     def _match(self, allowed: Bools | None) -> Bools:
@@ -132,11 +134,13 @@ class TextQuery:
     def _contenders(self) -> Bools:
         """The matches, less most of those that cannot be among the best."""
         head = slice(max(_HEAD, len(self.matches) // 32))
-        bar = cutoff(self._scores(head)[self.matches[head]], self._leg.size)
+        head_scores = self._scores(head)
+        bar = cutoff(head_scores[self.matches[head]], self._leg.size)
         ceilings, prior_weight = self._index.prior_ceilings.data, max(self._leg.prior_weight, 0)
         needed = bar - self._common_ceiling - 1e-5 * (1 + abs(bar))  # with room for rounding
-        in_reach = slice(bisect_left(ceilings, True, key=lambda prior: prior * prior_weight < needed))
+        tail = slice(head.stop, bisect_left(ceilings, True, key=lambda prior: prior * prior_weight < needed))
         contenders = self._has_rare.copy()
-        contenders[in_reach] = self._scores(in_reach) >= bar
+        contenders[head] = head_scores >= bar
+        contenders[tail] = self._scores(tail) > bar  # a tie would go to the head
         contenders &= self.matches
         return contenders

@@ -44,5 +44,12 @@ def sync_folder(folder: Path) -> None:
 
 
 def read(path: Path) -> bytes:
-    with open(path, "rb", buffering=0) as file:  # noqa: PTH123 - runs for every query, and Path.open is slower
-        return file.readall()
+    """A small file. This runs twice a query, and takes half the time of `Path.read_bytes`."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        content = b""
+        while more := os.read(descriptor, 16_384):
+            content += more
+        return content
+    finally:
+        os.close(descriptor)
