@@ -97,7 +97,7 @@ def _operation(operation: Operation) -> Schema:
         str(status): {"description": FAILURES[status], **_json(Failure)} for status in sorted(failures)
     }
     if operation.takes and operation.method == "GET":
-        # A URL of 64 KiB or more is refused by the HTTP parser, before it reaches us.
+        # A URL that is too long is refused while it is still arriving.
         described["responses"]["400"]["content"] |= PLAIN_TEXT
     return described
 

@@ -19,20 +19,9 @@ from hybrid.web.events import Event, EventLog
 
 MAX_SUGGESTIONS = 50
 
-# A URL holds 64 KiB, so its lists are shorter than a body's.
-UrlIds = Annotated[list[Annotated[str, Meta(max_length=100)]], Meta(max_length=100)]
-
 
 class SearchQuery(Request, kw_only=True):
     query: Text = msgspec.field(default="", name="q")
-    recent: UrlIds = msgspec.field(default_factory=list)
-    skipped: UrlIds = msgspec.field(default_factory=list)
-    ids: UrlIds | None = None
-
-
-class SimilarQuery(Options, kw_only=True):
-    recent: UrlIds = msgspec.field(default_factory=list)
-    skipped: UrlIds = msgspec.field(default_factory=list)
 
 
 class SuggestQuery(Struct, forbid_unknown_fields=True):
@@ -120,7 +109,7 @@ OPERATIONS = [
     ),
     Operation(
         "GET", "/movies/{id}/similar", "similar", "Films like this one",
-        Handlers.similar, SimilarQuery, Response, {"k": 3},
+        Handlers.similar, Options, Response, {"k": 3},
     ),
     Operation("GET", "/movies/{id}", "movie", "Everything known about one film", Handlers.movie, gives=Movie),
     Operation("GET", "/users", "users", "A few ids to try as `user`", Handlers.users, gives=Users),

@@ -14,6 +14,7 @@ from starlette.responses import Response
 from hybrid.errors import HybridError, NotFoundError, RequestError
 
 MAX_BODY_BYTES = 1 << 20
+MAX_PARAMETERS = 4000  # more than every list of a request at its longest
 
 S = TypeVar("S", bound=Struct)
 
@@ -80,10 +81,11 @@ _decoder = msgspec.json.Decoder(float_hook=_number)
 def read_query(request: Request, shape: type[S]) -> S:
     """A list is a repeated parameter, and a mapping is written `where[country]=France`."""
     try:
-        pairs = parse_qsl(request.scope["query_string"].decode(), keep_blank_values=True, errors="strict")
+        text = request.scope["query_string"].decode()
+        pairs = parse_qsl(text, keep_blank_values=True, errors="strict", max_num_fields=MAX_PARAMETERS)
         fields = _gather(pairs, _containers(shape))
         given = msgspec.convert(fields, shape, strict=False)
-    except (msgspec.ValidationError, UnicodeError) as error:
+    except (msgspec.ValidationError, ValueError) as error:
         raise RequestError(f"Bad request: {error}.") from error
     for name in fields:
         if getattr(given, name, "") is None:

@@ -1,0 +1,76 @@
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from support import servers, unavailable
+from web.serving import FRIEND, KEY, serving, write_catalogue
+
+
+@pytest.fixture(scope="package")
+def sample_server(sample_name, es, tmp_path_factory):
+    """The demo's sample, on each store."""
+    with serving(sample_name, es, "--events", tmp_path_factory.mktemp("log") / "events.jsonl") as server:
+        yield server
+
+
+@pytest.fixture(scope="package")
+def small_name(run_hybrid, tmp_path_factory):
+    folder, name = tmp_path_factory.mktemp("small"), servers.unique_name()
+    ratings = folder / "ratings.csv"
+    rows = [
+        f"u{user},{film},5\n"
+        for user in range(40)
+        for film in range(1 + user % 2, 21, 2)
+        if (user + film) % 5
+    ]
+    ratings.write_text("userId,movieId,rating\n" + "".join(rows))
+    built = run_hybrid("index", write_catalogue(folder), "--ratings", ratings, "--index", name)
+    assert built.code == 0, built.stderr
+    return name
+
+
+@pytest.fixture(scope="package")
+def server(small_name):
+    """The small catalogue, with no options."""
+    with serving(small_name, None) as server:
+        yield server
+
+
+@pytest.fixture(scope="package")
+def locked_server(small_name, tmp_path_factory):
+    """The small catalogue behind a key, open to one other site."""
+    log = tmp_path_factory.mktemp("log") / "events.jsonl"
+    with serving(small_name, None, "--allow-origin", f"{FRIEND}:443/", "--events", log, key=KEY) as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = os.environ.get("HYBRID_TEST_CHROMIUM") or next(
+        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+    )
+    if not path:
+        unavailable("No Chromium: install it, or set HYBRID_TEST_CHROMIUM to its path.")
+    expect.set_options(timeout=20_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def visit(browser):
+    """`visit(url, **context)` gives a page. A script error or a breach of its policy fails the test."""
+    contexts, faults = [], []
+
+    def open_page(url, **options):
+        contexts.append(browser.new_context(**{"locale": "en-GB", "reduced_motion": "reduce"} | options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: faults.append(error.message))
+        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        page.goto(url)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []
