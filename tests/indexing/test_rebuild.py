@@ -1,9 +1,11 @@
 """What a rebuild does with live updates, on both stores."""
 
 import pytest
+from elasticsearch import Elasticsearch
 from indexing.library import FILMS, NEWCOMER
 
 from hybrid.catalog.movie import Movie
+from hybrid.errors import DamagedError
 
 
 def counts(summary):
@@ -79,3 +81,33 @@ def test_a_build_that_fails_takes_its_generation_with_it(library):
         library.build({"1": "Edited"}, progress=interrupt)
     assert library.stored_generations() == {live}
     assert library.titles()["1"] == "Harbour Lights"
+
+
+def test_a_rebuild_mends_a_damaged_model_and_keeps_the_updates(library):
+    live = library.build().generation
+    library.upsert(NEWCOMER)
+    model = library.store.model_file(live)
+    model.unlink()  # not in place, as this process has it mapped
+    model.write_bytes(b"rot")
+    if library.es:
+        with Elasticsearch(library.es) as client:
+            client.delete(index=f"{library.name}.hybrid-{live}-model", id="model:0")
+    assert "hybrid index" in library.run("query", "harbour").stderr
+    summary = library.build()
+    assert (summary.updates_kept, library.first("quillifer")) == (1, "new")
+    assert "damaged" in summary.notes[-1]
+
+
+def test_updates_that_cannot_be_read_are_dropped_only_on_request(library):
+    live = library.build().generation
+    library.delete("1")
+    if library.es:
+        with Elasticsearch(library.es) as client:
+            client.indices.delete(index=f"{library.name}.hybrid-{live}-model")
+    else:
+        for overlay in library.store.model_file(live).parent.glob("overlay-*"):
+            overlay.write_bytes(b"rot")
+    with pytest.raises(DamagedError, match="--discard-updates"):
+        library.build()
+    library.build(discard_updates=True)
+    assert set(library.titles()) == set(FILMS)

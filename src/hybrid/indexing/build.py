@@ -14,7 +14,7 @@ from typing import Any
 
 from hybrid.catalog.dataset import Dataset
 from hybrid.errors import HybridError, MissingIndexError
-from hybrid.indexing.carry import Carried, sort_out
+from hybrid.indexing.carry import Carried, discard, sort_out
 from hybrid.indexing.updates import apply_updates
 from hybrid.learn.train import train
 from hybrid.model.bundle import check_format
@@ -62,7 +62,7 @@ def build(
         generation=new.name,
         films=len(dataset.movies),
         seconds=time.monotonic() - started,
-        notes=trained.notes,
+        notes=[*trained.notes, *carried.notes],
         updates_kept=len(carried.kept),
         updates_overridden=carried.overridden,
         updates_discarded=carried.discarded,
@@ -85,10 +85,7 @@ def _publish(store: Store, new: Generation, dataset: Dataset, discard_updates: b
         return Carried()
     names = [generation.name for generation in store.generations()]
     up_to_old = names[: names.index(old) + 1]
-    if discard_updates:
-        carried = Carried(discarded=len(store.updates(old)))
-    else:
-        carried = sort_out(store, store.updates(old), dataset, builds={old, names[-1]})
+    carried = discard(store, old) if discard_updates else sort_out(store, old, names[-1], dataset)
     apply_updates(store, new.name, carried.kept)
     if names != up_to_old:
         # A generation that was rolled back must never become the one to roll back to.

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-import hybrid
 from hybrid.model.arrays import Floats
 from hybrid.store.protocol import Space
 
@@ -16,7 +15,7 @@ EXACT_UP_TO = 20_000  # vectors in one space; past this, a graph is quicker than
 
 def mapping_file(name: str) -> Path:
     """A wheel holds the folder inside the package, and a checkout beside `src/`."""
-    package = Path(hybrid.__file__).parent
+    package = Path(__file__).parents[2]
     folder = package / "mappings"
     return (folder if folder.is_dir() else package.parents[1] / "mappings") / name
 

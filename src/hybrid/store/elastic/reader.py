@@ -10,7 +10,7 @@ from urllib.parse import quote
 import msgspec
 
 from hybrid.catalog.movie import Movie
-from hybrid.errors import StoreError
+from hybrid.errors import DamagedError, StoreError
 from hybrid.store.elastic.answers import FILTER_PATH, Answer, Answers, recalled
 from hybrid.store.elastic.cluster import UnreachableError, reason_of
 from hybrid.store.elastic.documents import movie_of
@@ -120,7 +120,12 @@ class ElasticReader:
         except UnreachableError:
             raise
         except StoreError:
-            if self._indices.behind(self._films):
-                raise
-            self._on_gone()
-            raise GenerationGoneError(self._generation) from None
+            has_model = self._indices.behind(self._model)  # asked first, since cleaning up deletes it last
+            if not self._indices.behind(self._films):
+                self._on_gone()
+                raise GenerationGoneError(self._generation) from None
+            if not has_model:
+                raise DamagedError(
+                    f"The index {self._model} was deleted: run `hybrid index` again."
+                ) from None
+            raise

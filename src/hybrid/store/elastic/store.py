@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from xxhash import xxh3_64_hexdigest
 
-from hybrid.errors import MissingIndexError, StoreError
+from hybrid.errors import DamagedError, MissingIndexError, StoreError
 from hybrid.model import bundle
 from hybrid.store.elastic import bulk
 from hybrid.store.elastic.cache import ModelCache, checksum_of
@@ -75,9 +75,8 @@ class ElasticStore:
         self._cache.add(generation, (reader.blob("model", str(chunk)) or b"" for chunk in range(chunks)))
         if path := self._cache.find(generation, checksum):
             return path
-        raise StoreError(
-            f"The model in {self._names.model(generation)} is damaged: run `hybrid rollback`, or "
-            "`hybrid index --discard-updates`."
+        raise DamagedError(
+            f"The model in {self._names.model(generation)} is damaged: run `hybrid index` again."
         )
 
     @contextmanager
