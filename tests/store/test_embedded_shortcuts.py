@@ -1,6 +1,7 @@
 """A large catalogue takes shortcuts: pruned BM25, which must stay exact, and quantised kNN."""
 
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -72,6 +73,21 @@ def test_approximate_knn_keeps_the_exact_top_ten(films, quantised, space, years)
         rows = [int(movie_id[1:]) for movie_id in ids(records)]
         assert len(rows) == 10 and np.isin(rows, eligible).all()
         kept.append(np.isin(rows, eligible[np.argsort(-(vectors @ query)[eligible])[:10]]).mean())
+    assert np.mean(kept) >= 0.95
+
+
+def test_the_coarse_codes_of_a_huge_catalogue_keep_the_top_ten_of_word_sums(films, monkeypatch):
+    """They need the structure that text has: on pure noise they keep about 0.9."""
+    monkeypatch.setattr("hybrid.store.embedded.vectors.COARSEN_FROM", COUNT)
+    rng = np.random.default_rng(2)
+    words = rng.standard_normal((10_000, 128), np.float32)
+    titles = unit(words[rng.integers(len(words), size=(COUNT, 4))].sum(axis=1))
+    segment = Segment.of(replace(films, vectors={"text": titles}))
+    assert segment.vectors["text"].codes.size < 32 * COUNT
+    kept = []
+    for query in words[rng.integers(len(words), size=(30, 2))].sum(axis=1):
+        found = ids(segment.recall(Recall(Filter(), None, [VectorLeg("text", query, 10)])).vectors[0])
+        kept += [f"m{row}" in found for row in np.argsort(-(titles @ query))[:10]]
     assert np.mean(kept) >= 0.95
 
 

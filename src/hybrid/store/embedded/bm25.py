@@ -102,11 +102,14 @@ class TextQuery:
                 rows.append(index.postings.rows[start:stop])
                 impacts.append(index.impacts[start:stop])
                 rare_weights.append(weight)
-        self._rare_scores = np.zeros(len(index.priors), np.float32)
+        self._broad = bool(self._common) or leg.match_all
+        # Unless the query is broad only the rows of its terms are read, and so only they are cleared.
+        self._rare_scores = (np.zeros if self._broad else np.empty)(len(index.priors), np.float32)
         self._has_rare = np.zeros(len(index.priors), np.bool_)
         if rows:
             every_row = np.concatenate(rows, dtype=np.intp)
             scores = np.concatenate(impacts) * np.array(rare_weights, np.float32).repeat(list(map(len, rows)))
+            self._rare_scores[every_row] = 0
             np.add.at(self._rare_scores, every_row, scores)
             self._has_rare[every_row] = True
         self.matches = self._match(allowed)
@@ -120,8 +123,7 @@ class TextQuery:
         return matches if allowed is None else matches & allowed
 
     def best(self) -> Ranking:
-        broad = self._common or self._leg.match_all
-        rows = (self._contenders() if broad else self.matches).nonzero()[0]
+        rows = (self._contenders() if self._broad else self.matches).nonzero()[0]
         return best(rows, self._scores(rows), self._leg.size)
 
     def _scores(self, rows: Longs | slice) -> Floats:

@@ -1,8 +1,8 @@
 """Nearest neighbours by inner product: a quick scan draws up a shortlist, which is then scored exactly.
 
 In a large catalogue the scan reads 4-bit product-quantised codes (faiss's FastScan), a sixteenth of the
-bytes. It visits every film, so unlike a graph or a partition it keeps its recall under any filter, and on
-vectors that do not cluster, as those of bare titles do not.
+bytes or less. It visits every film, so unlike a graph or a partition it keeps its recall under any filter,
+and on vectors that do not cluster, as those of bare titles do not.
 """
 
 from dataclasses import dataclass
@@ -16,7 +16,8 @@ from hybrid.model.arrays import Bools, Floats, Longs
 from hybrid.store.embedded.ranking import NOTHING, Ranking, best, cutoff
 
 QUANTISE_FROM = 16_000  # below this an exact scan is quick enough to save a new process the import of faiss
-_SHORTLIST = 120  # at least, and twice what is asked for, since the codes only estimate a score
+COARSEN_FROM = 250_000  # from here, wide vectors get codes of half the size, and a longer shortlist makes up
+_SHORTLIST = 120
 _TRAINING_ROWS = 4096
 _BLOCK = 400_000  # numbers in one product; past about this BLAS wakes its threads, which slows the tail
 
@@ -26,14 +27,17 @@ class VectorIndex:
     vectors: Floats
     present: Bools | None  # the rows that have a vector; None if all have
     codes: NDArray[np.uint8] | None  # a serialised faiss index of those rows
+    shortlist: int = _SHORTLIST  # the fewest rows to take from the codes, which only estimate a score
 
     @classmethod
     def of(cls, vectors: Floats, exact: bool) -> Self:
         vectors = np.ascontiguousarray(vectors, np.float32)
         present = np.vecdot(vectors, vectors) > 0
         rows = present.nonzero()[0]
-        codes = None if exact or len(rows) < QUANTISE_FROM else _quantise(vectors, rows)
-        return cls(vectors, None if len(rows) == len(vectors) else present, codes)
+        coarse = len(rows) >= COARSEN_FROM and vectors.shape[1] > 64
+        codes = None if exact or len(rows) < QUANTISE_FROM else _quantise(vectors, rows, 4 if coarse else 2)
+        shortlist = max(400, len(rows) // 1600) if coarse else _SHORTLIST
+        return cls(vectors, None if len(rows) == len(vectors) else present, codes, shortlist)
 
     def nearest(self, vector: Floats, size: int, allowed: Bools | None) -> Ranking:
         if not size or not self.vectors.size:
@@ -50,7 +54,7 @@ class VectorIndex:
         if eligible is not None and np.count_nonzero(eligible) <= self._few:
             return eligible.nonzero()[0]
         if self.codes is not None:
-            return self._scan_codes(vector, max(2 * size, _SHORTLIST), allowed)
+            return self._scan_codes(vector, max(2 * size, self.shortlist), allowed)
         return self._scan(vector, size, eligible)
 
     @cached_property
@@ -92,12 +96,14 @@ def _about_the_best(scores: Floats, size: int) -> Longs:
     return (scores >= bar - 1e-5 * (1 + abs(bar))).nonzero()[0]
 
 
-def _quantise(vectors: Floats, rows: Longs) -> NDArray[np.uint8]:
+def _quantise(vectors: Floats, rows: Longs, group: int) -> NDArray[np.uint8]:
+    """Four bits stand for each `group` dimensions."""
     import faiss
 
     width = vectors.shape[1]
-    padding = f"Pad{width + 1}," if width % 2 else ""
-    recipe = f"IDMap,{padding}PQ{(width + 1) // 2}x4fs"  # four bits for each pair of dimensions
+    padded = width + -width % group
+    padding = f"Pad{padded}," if padded > width else ""
+    recipe = f"IDMap,{padding}PQ{padded // group}x4fs"
     index = faiss.index_factory(width, recipe, faiss.METRIC_INNER_PRODUCT)
     # Long vectors win inner products, so the codes should fit them best.
     energy = np.vecdot(vectors, vectors)[rows].astype(np.float64)
