@@ -31,7 +31,6 @@ def systems_table(report: JudgedReport) -> Table:
 
 def ratings_tables(report: RatingsReport) -> list[Table]:
     ranking, similar = report.ranking, report.similar
-    order = "time" if report.timed else "line order"
     order = "time" if report.timed else "line order, as the file has no times"
     return [
         Table(
