@@ -8,7 +8,7 @@ from rapidfuzz.process import cdist
 
 from hybrid.model.arrays import Floats
 from hybrid.model.record import TITLE_BYTES
-from hybrid.search.intent import ALL_CHATTER
+from hybrid.search.intent import without_chatter
 from hybrid.search.pool import Pool
 from hybrid.search.query import PHRASE, TITLE_WORD, WORD, Query
 from hybrid.text.fields import Field
@@ -29,7 +29,7 @@ _PARTS = ["title match"] * 3 + [
     "plot match",
 ]
 _BY_FIELD = {  # title, alias, series, people, characters, tags, facts, plot
-    "words": [2.5, 1.5, 2.0, 1.0, 1.0, 0.6, 2.0, 0.8],
+    "words": [3.5, 2.0, 2.0, 1.0, 1.0, 0.6, 2.5, 1.3],
     "phrases": [1.5, 1.0, 0.0, 0.0, 1.0, 0.5, 0.0, 0.5],
     "whole": [1.0, 1.0, 1.0, 3.5, 0.0, 0.5, 0.0, 0.0],
 }
@@ -39,21 +39,21 @@ FEATURES = [
         for kind, priors in _BY_FIELD.items()
         for field in Field
     ),
-    Feature("words anywhere", "words matched", 4.0),
-    Feature("words in names", "words matched", 2.0),
+    Feature("words anywhere", "words matched", 3.0),
+    Feature("words in names", "words matched", 1.5),
     Feature("title covered", "title match", 1.5),
     Feature("title and query cover each other", "title match", 1.0),
     Feature("title spelled alike", "title match", 1.0),
     Feature("title holds the query", "title match", 1.0),
     Feature("title starts with the query", "title match", 0.5),
-    Feature("title holds every pair", "title match", 3.0),
-    Feature("title for a topic", "title match", -0.8),  # a film about robots need not be called "Robots"
+    Feature("title holds every character", "part of the title", 12.0),
+    Feature("title for a topic", "title match", -0.6),  # a film about robots need not be called "Robots"
     Feature("years apart", "genre and year", -0.5),
     Feature("same sequel", "sequel number", 0.5),
     Feature("other sequel", "sequel number", -0.3),
-    Feature("cosine", "similar meaning", 2.0),
-    Feature("cosine for a topic", "similar meaning", 8.0),
-    Feature("prior", "popularity", 4.0),
+    Feature("cosine", "similar meaning", 3.0),
+    Feature("cosine for a topic", "similar meaning", 12.0),
+    Feature("prior", "popularity", 3.5),
     Feature("quality", "rating", 0.05),
     Feature("recency", "recent release", 0.3),
     Feature("title length", "title match", 0.0),
@@ -65,7 +65,7 @@ FEATURES = [
     Feature("cosine to the leader", "like the best match", 1.5),
     Feature("title starts like the leader's", "like the best match", 1.0),
     Feature("words that the leader lacks", "words matched", 0.0),
-    Feature("words of the leader's title", "like the best match", 0.0),
+    Feature("words of the leader's title", "like the best match", 0.5),
     Feature("behind the leader", "overall match", 0.0),
     Feature("fewer words than the best", "words matched", 0.0),
     Feature("fewer title words than the best", "title match", 0.0),
@@ -113,14 +113,14 @@ def _match_terms(rows: Floats, query: Query, pool: Pool, impacts: Floats) -> Non
     named = words[:, : Field.TAGS].any(axis=1)
     rows[_AT["words anywhere"]] = weights @ (named | words[:, Field.TAGS :].any(axis=1))
     rows[_AT["words in names"]] = weights @ named
-    if len(query.words) > 1 or query.word_slots < len(query.shares):
-        rows[_AT["title holds every pair"]] = sums[PHRASE, Field.TITLE] > 0.99
+    if query.is_excerpt:
+        rows[_AT["title holds every character"]] = sums[PHRASE, : Field.ALIAS + 1].max(axis=0) > 0.99
     rows[_AT["title covered"]] = covered = np.minimum(sums[TITLE_WORD, Field.TITLE] / pool.title_idfs, 1)
     rows[_AT["title and query cover each other"]] = covered * covered * sums[WORD, Field.TITLE]
 
 
 def _match_title(rows: Floats, query: Query, pool: Pool) -> None:
-    words = [word for word in query.words if word not in ALL_CHATTER] or query.words
+    words = without_chatter(query.words)
     typed = "".join(without_article(words)).encode()[:TITLE_BYTES]
     alike = cdist([typed], pool.titles.tolist(), scorer=Indel.normalized_similarity)[0]
     rows[_AT["title spelled alike"]] = alike * alike

@@ -8,12 +8,12 @@ from hybrid.search.ranking import Scored, named
 
 # The usual constant, 60, flattens the top so far that a weaker leg can only harm a stronger one.
 CONSTANT = 4
-LEAST_WEIGHT = 0.3
+LEAST_WEIGHT = 0.2
 
 
 def fuse(query: Query, pool: Pool, by_text: list[bytes], by_vector: list[bytes]) -> Scored:
     """Vectors know topics better than they know titles and names, and are weighted to match."""
-    name, weight = ("taste rank", 1.0) if query.broad else ("vector rank", LEAST_WEIGHT + query.topicality)
+    name, weight = ("taste rank", 1.0) if query.broad else ("vector rank", LEAST_WEIGHT + query.topicality**2)
     return _leg("keyword rank", 1.0, by_text, pool).plus(_leg(name, weight, by_vector, pool))
 
 

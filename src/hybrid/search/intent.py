@@ -48,6 +48,12 @@ def fact_term(text: str) -> str:
     return genre_term(MOODS.get(text, text))
 
 
+def without_chatter(words: list[str]) -> list[str]:
+    """Chatter stands at the ends of a query; in the middle the same word is part of a title."""
+    kept = [at for at, word in enumerate(words) if word not in ALL_CHATTER]
+    return words[kept[0] : kept[-1] + 1] if kept else words
+
+
 def title_spans(words: list[str]) -> Iterator[tuple[list[str], int]]:
     """The stretches, longest first, that leave over only chatter and a year; and that year."""
     spare = [word in FILLER or word in _ASKING or bool(year_of(word)) for word in words]

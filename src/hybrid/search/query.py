@@ -29,19 +29,16 @@ class Query:
     weight: float = 0.0  # of all its words; the more telling they are, the higher
     naming: float = 0.0  # 0 to 1: how much its words are those of titles and characters
     people: float = 0.0  # and those of people
+    topicality: float = 0.0  # near 1 for "time travel"; near 0 for a title or a name, matched to the letter
     year: int = 0
     sequel: int = 0
+    is_excerpt: bool = False  # enough Chinese that a title which holds it all is the one meant
     browsing: bool = False  # nothing was asked for, so every film matches
     broad: bool = False  # at most genres and years were asked for
     corrected: str | None = None
     doubt_slot: int | None = None  # the mended words as typed, which only a film added live can have
     said: list[str] = field(default_factory=list)  # the words before any were changed
     votes: Votes | None = None  # what similar past queries wanted
-
-    @property
-    def topicality(self) -> float:
-        """Near 1 for "time travel", and near 0 for a title or a name, which is matched to the letter."""
-        return 0.0 if self.broad else max(0.0, 1 - 1.5 * (self.naming + self.people))
 
     def remember(self, votes: Votes | None) -> None:
         """Take in the votes of past queries, and recall the films they most wanted."""

@@ -11,7 +11,7 @@ from hybrid.search import page, ranking
 from hybrid.search.filters import filter_of
 from hybrid.search.fusion import fuse
 from hybrid.search.messages import Request, Response
-from hybrid.search.personal import Person, meet
+from hybrid.search.personal import Person, kept_to_query, meet
 from hybrid.search.pool import Pool
 from hybrid.search.query import Query
 from hybrid.search.ranking import Scored
@@ -110,7 +110,8 @@ class Searcher:
         scored = ranking.by_ranker(self.model, query, pool, impacts)
         text_scores = scored.scores  # which film a title means does not depend on who typed it
         if person:
-            scored = scored.plus(person.score(pool, broad=query.broad))
+            taste = person.score(pool, broad=query.broad)
+            scored = scored.plus(kept_to_query(taste, impacts[: query.word_slots]) if query.broad else taste)
         return ranking.with_lead(scored, ranking.typed_film(query, pool, impacts, text_scores))
 
 

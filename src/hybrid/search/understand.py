@@ -4,12 +4,12 @@ from itertools import accumulate
 
 from hybrid.model.model import Model
 from hybrid.search import spelling
-from hybrid.search.intent import FILLER, Typed, year_of
+from hybrid.search.intent import FILLER, Typed, without_chatter, year_of
 from hybrid.search.query import Query
 from hybrid.search.reading import Reading, is_gibberish, only_new_terms, read
 from hybrid.search.synonyms import Expansion, expand
 from hybrid.text import titles
-from hybrid.text.analyzer import stem, whole
+from hybrid.text.analyzer import phrases, stem, whole
 from hybrid.text.normalize import has_han
 from hybrid.text.wordlists import MOODS
 
@@ -103,6 +103,15 @@ def _weigh(model: Model, reading: Reading, expansion: Expansion, as_title: bool)
     if not query.broad:
         _add_longer_terms(query, reading, expansion, [0.0, *accumulate(weight / total for weight in weights)])
 
+    if not query.broad:
+        # One word or phrase that is mostly a name is enough to show that a certain film or person is meant.
+        named = [
+            term.in_titles + term.in_people
+            for text in query.boosts
+            if (term := known.get(text)) and text[0] != "="
+        ]
+        query.topicality = max(0.0, 1 - 0.75 * (max(named, default=1.0) + query.naming + query.people))
+
     meant = dict.fromkeys([*query.boosts, *(stem(words[at]) for at in content)])
     query.embedded = [known[term].number for term in meant if term in known]
     query.vector = model.space.embed(query.embedded)
@@ -112,9 +121,12 @@ def _weigh(model: Model, reading: Reading, expansion: Expansion, as_title: bool)
 def _add_longer_terms(query: Query, reading: Reading, expansion: Expansion, reach: list[float]) -> None:
     """`reach[i]` is the share of the query that its first i words make."""
     known = reading.known
+    core = without_chatter(reading.words)
+    counted = set((phrases(core) if core != reading.words else None) or reading.phrases)
     for phrase in dict.fromkeys(reading.phrases):
-        if phrase in known or not phrase.isascii():
-            query.add_slot({phrase: _PHRASE_BOOST}, (0, 1 / len(reading.phrases), 0, 0))
+        if phrase in known or (phrase in counted and not phrase.isascii()):
+            query.add_slot({phrase: _PHRASE_BOOST}, (0, (phrase in counted) / len(counted), 0, 0))
+    query.is_excerpt = len(counted) > 1 and query.people < 0.5 and has_han("".join(core))
     query.typed = reading.typed + expansion.typed
     wholes = {term: (_WHOLE_BOOST, reach[stop] - reach[start]) for term, start, stop in reading.spans}
     for typed in query.typed:
