@@ -108,4 +108,4 @@ def _term(field: str, term: str, boost: float) -> Json:
 
 
 def _any_of(field: str, values: Iterable[str]) -> Json:
-    return {"terms": {field: [key(value) for value in values]}}
+    return {"terms": {field: [key(value) for value in values if value]}}  # an empty _id is an error
