@@ -9,7 +9,7 @@ from msgspec import Struct
 from hybrid.catalog.dataset import Ratings
 from hybrid.catalog.movie import Movie
 from hybrid.evaluate.metrics import ndcg
-from hybrid.learn.taste.split import Case, questions
+from hybrid.learn.taste.split import Case, genre_queries, questions
 from hybrid.learn.train import Trained
 from hybrid.model.arrays import Floats, Ints
 from hybrid.model.taste import BPR, Profile, Taste
@@ -64,8 +64,9 @@ def compare_rankings(trained: Trained, ratings: Ratings, cases: Sequence[Case], 
     votes = np.bincount(ratings.films, minlength=len(movies)).astype(np.float32)
     factors = model.taste.films[model.taste.rated.find(serials), BPR]
     searches = [(case, query, wanted) for case in cases for query, wanted in questions(case, movies)]
+    genres = [genre_queries(movie) for movie in movies]
     in_genre = {
-        query: serials[[not query or query in movie.genres for movie in movies]]
+        query: serials[[not query or query in own for own in genres]]
         for query in {query for _, query, _ in searches}
     }
 

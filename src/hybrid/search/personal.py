@@ -12,7 +12,7 @@ from hybrid.model.record import card
 from hybrid.model.taste import DISLIKED, TEXT_SCALE, Profile, Taste
 from hybrid.search.messages import Options
 from hybrid.search.pool import Pool
-from hybrid.search.ranking import Scored
+from hybrid.search.ranking import Scored, named
 from hybrid.search.signals import SIGNALS, Signals
 from hybrid.store.protocol import Filter, Reader, Recall, TextLeg, VectorLeg
 
@@ -115,6 +115,15 @@ class Person:
             found = down.take(down.searchsorted(serials), mode="clip") == serials
             parts["you skipped it or rated it low"] = found * np.float32(_TURNED_DOWN)
         return parts
+
+
+def kept_to_query(taste: Scored, impacts: Floats) -> Scored:
+    """Taste must not lift a 2010s drama over the 90s comedy that was asked for. `impacts` are its words'."""
+    if len(impacts) < 2 or not len(taste.scores):
+        return taste
+    missing = np.count_nonzero(impacts.sum(axis=1) == 0, axis=0)
+    penalty = (missing.min() - missing).astype(np.float32) * np.ptp(taste.scores)
+    return taste.plus(named("genre and year", penalty))
 
 
 def meet(model: Model, reader: Reader, options: Options) -> Person | None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hybrid.catalog.dataset import Ratings
+from hybrid.catalog.genres import genre_key
 from hybrid.catalog.movie import Movie
 from hybrid.model.arrays import Bools, Ints, Longs
 from hybrid.model.taste import LIKED
@@ -57,11 +58,16 @@ def hold_out(
     return select(ratings, kept), [case for case in cases if len(case.wanted)]
 
 
+def genre_queries(movie: Movie) -> list[str]:
+    """Its genres, each spelled one way in every language, since a search treats them as one."""
+    return [*dict.fromkeys(map(genre_key, movie.genres))]
+
+
 def questions(case: Case, movies: Sequence[Movie]) -> Iterator[tuple[str, Ints]]:
     """Broad queries and their answers: the empty query, and each genre with two wanted films or more."""
     by_genre: dict[str, list[int]] = {}
     for serial in case.wanted.tolist():
-        for genre in movies[serial].genres:
+        for genre in genre_queries(movies[serial]):
             by_genre.setdefault(genre, []).append(serial)
     yield "", case.wanted
     yield from ((genre, np.array(own, np.int32)) for genre, own in by_genre.items() if len(own) > 1)
