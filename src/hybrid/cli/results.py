@@ -16,8 +16,6 @@ _INDENT = " " * 6
 def show_response(response: "Response", offset: int = 0) -> None:
     """The hits on stdout, and what is said about them on stderr."""
     if film := response.similar_to:
-        say(f"Films like {film.title}{f' ({film.year})' if film.year else ''}, id {film.id}.")
-    if film := response.similar_to:
         say(f"Films like {film.title} ({f'{film.year}, ' if film.year else ''}id {film.id}).")
     if response.corrected:
         say(f'Showing results for "{response.corrected}".')

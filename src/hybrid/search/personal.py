@@ -9,6 +9,7 @@ import numpy as np
 from hybrid.model.arrays import Floats, Ints, unit
 from hybrid.model.model import Model
 from hybrid.model.record import card
+from hybrid.model.scorer import Scorer
 from hybrid.model.taste import DISLIKED, TEXT_SCALE, Profile, Taste
 from hybrid.search.messages import Options
 from hybrid.search.pool import Pool
@@ -36,7 +37,7 @@ _PARTS = {
     "popularity": "how widely it is liked",
     "rating": "how well people rate it",
 }
-# signals, then the scorer's remainder x parts
+# signals, then what centres the scores, x parts
 _TO_PARTS = np.array([part for _, part in SIGNALS.values()] + ["taste"])[:, None] == np.array(list(_PARTS))
 
 
@@ -94,8 +95,7 @@ class Person:
             found = {name: float(part[film]) for name, part in reactions.items()}
             if self.signals and features is not None:
                 if not shares:
-                    summed = self._taste.scorer.parts(features) @ _TO_PARTS
-                    shares.extend((summed - summed.mean(axis=0)).tolist())
+                    shares.extend(_shares(self._taste.scorer, features).tolist())
                 found |= zip(_PARTS.values(), shares[film], strict=True)
                 if found[_PARTS["follows"]] > 0 and (source := self.signals.source(pool.serials[film])):
                     found[f"liked by people who liked {source}"] = found.pop(_PARTS["follows"])
@@ -115,6 +115,19 @@ class Person:
             found = down.take(down.searchsorted(serials), mode="clip") == serials
             parts["you skipped it or rated it low"] = found * np.float32(_TURNED_DOWN)
         return parts
+
+
+def _shares(scorer: Scorer, features: Floats) -> Floats:
+    """films x parts: what each adds on the way from the pool's average film to this one.
+
+    Each hidden unit's change is split among the signals that caused it, so a row adds up to the score.
+    """
+    usual = features.mean(axis=0)
+    before, after = (films @ scorer.hidden + scorer.bias for films in (usual, features))
+    passed = (np.maximum(after, 0) - np.maximum(before, 0)) / np.where(after == before, 1, after - before)
+    shares = (features - usual) * (scorer.linear + (passed * scorer.output) @ scorer.hidden.T)
+    parts: Floats = np.column_stack([shares, np.full(len(shares), -shares.sum(axis=1).mean())]) @ _TO_PARTS
+    return parts
 
 
 def kept_to_query(taste: Scored, impacts: Floats) -> Scored:

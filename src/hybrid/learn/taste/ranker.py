@@ -14,7 +14,7 @@ from hybrid.catalog.movie import Movie
 from hybrid.learn import bpr
 from hybrid.learn.taste.fit import PRIOR, fit_taste
 from hybrid.learn.taste.split import Case, hold_out, questions, select
-from hybrid.model.arrays import Floats, Ints
+from hybrid.model.arrays import Bools, Floats, Ints
 from hybrid.model.scorer import Scorer
 from hybrid.search import personal, ranking
 from hybrid.search.messages import Request
@@ -102,14 +102,21 @@ def _example(
     if person.signals is None:
         return
     seen = case.recent if person.seen is None else person.seen
-    unseen = np.isin(matches.serials, seen, invert=True, kind="table").nonzero()[0]
+    unseen = (~_among(matches.serials, seen)).nonzero()[0]
     suited = -(in_space @ person.signals.vector)[unseen]
     if len(unseen) > personal.LEG_SIZE:
         unseen = np.union1d(
             unseen[:TEXT_POOL], unseen[suited.argpartition(personal.LEG_SIZE)[: personal.LEG_SIZE]]
         )
     serials, vectors = matches.serials[unseen], matches.vectors[unseen]
-    grades = np.isin(serials, wanted, kind="table")
+    grades = _among(serials, wanted)
     if grades.any():
         offsets = sum(person.reactions(serials, vectors).values(), matches.scores[unseen])
         yield bpr.Example(person.signals.features(serials), grades.astype(np.float32), offsets)
+
+
+def _among(serials: Ints, others: Ints) -> Bools:
+    """`np.isin`, which on arrays this small takes five times as long."""
+    marks = np.zeros(others.max() + 2, bool)
+    marks[others] = True
+    return marks.take(serials, mode="clip")
