@@ -42,6 +42,14 @@ def test_results_follow_typing_and_all_comes_from_this_server(visit, server):
     assert all(url.startswith(server.url) for url in loaded)
 
 
+def test_titles_are_suggested_when_nothing_matches(visit, server):
+    page = visit(f"{server.url}/?q=zebr&genre=Crime")
+    expect(page.locator("#suggestions")).to_have_text("🎬𠮷 Zebra Crossing")
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    expect(titles(page).first).to_contain_text("Zebra")
+
+
 def test_highlights_count_code_points(visit, server):
     page = visit(f"{server.url}/?q=zebra")
     expect(titles(page).first).to_have_text("🎬𠮷 Zebra Crossing")
@@ -102,10 +110,8 @@ def test_a_user_a_like_and_a_skip_each_rerank_at_once(visit, server):
     rankings = [expect_ranking(page, server, query="harbour")]
     user = page.locator("#users option").first.get_attribute("value")
     page.get_by_label("Viewing as").fill(user)
-    page.keyboard.press("Enter")
     rankings.append(expect_ranking(page, server, query="harbour", user=user))
     page.get_by_label("Viewing as").fill("")
-    page.keyboard.press("Enter")
     liked = expect_ranking(page, server, query="harbour")[5]
     page.locator(f"[data-id='{liked}'] .like").click()
     rankings.append(expect_ranking(page, server, query="harbour", recent=[liked]))
@@ -176,6 +182,14 @@ def test_chinese_is_searched_only_once_the_input_method_has_it(visit, server):
     assert queries == ["霸王别姬"]
     page.get_by_role("button", name="English").click()
     expect(page.get_by_role("button", name="Compare")).to_be_visible()
+
+
+def test_an_android_keyboard_searches_before_the_word_is_committed(visit, server):
+    page = visit(server.url, user_agent="Mozilla/5.0 (Linux; Android 15)", **PHONE)
+    expect(titles(page).first).to_be_visible()
+    composing = {"text": "zebra", "selectionStart": 5, "selectionEnd": 5}
+    page.context.new_cdp_session(page).send("Input.imeSetComposition", composing)
+    expect(titles(page).first).to_contain_text("Zebra")
 
 
 def test_it_fits_a_phone(visit, server):

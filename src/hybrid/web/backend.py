@@ -65,9 +65,9 @@ class Backend:
         watch.cancel()
 
     def _warm_up(self) -> None:
-        """Load the model and the catalogue's language before the first visitor has to wait for them."""
-        for hit in self.index.search("", k=1).hits:
-            self.index.search(hit.title[:100])
+        """Load the model and the catalogue's languages before the first visitor has to wait for them."""
+        titles = [hit.title[:100] for hit in self.index.search("", k=200).hits]
+        self.index.search(max(titles, default=""))  # Chinese sorts last
 
     async def _watch(self) -> None:
         while True:

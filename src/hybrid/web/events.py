@@ -11,6 +11,7 @@ from msgspec import Meta, Struct
 
 from hybrid.errors import HybridError
 from hybrid.search.messages import MAX_IDS, Text
+from hybrid.store.embedded.disk import sync_folder
 
 Name = Annotated[str, Meta(min_length=1, max_length=512)]
 Names = Annotated[list[Name], Meta(max_length=MAX_IDS)]
@@ -58,7 +59,7 @@ class EventLog:
                     log.flush()
                 os.fsync(log.fileno())
             if size == 0:
-                _sync_folder(self._path.parent)
+                sync_folder(self._path.parent)
         except OSError as error:
             raise HybridError(
                 f"Cannot write events to {self._path} ({error.strerror}); mend that or choose --events FILE."
@@ -67,12 +68,3 @@ class EventLog:
 
 def _private(path: str, flags: int) -> int:
     return os.open(path, flags, 0o600)
-
-
-def _sync_folder(folder: Path) -> None:
-    if os.name == "posix":
-        handle = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(handle)
-        finally:
-            os.close(handle)

@@ -17,14 +17,14 @@ export function onKey(event) {
 
 function actionFor(key, target) {
   const query = byId("query");
-  const titles = [...document.querySelectorAll(".answer > :not([hidden]) .title")];
+  const titles = [...document.querySelectorAll(".answer > :not([hidden]) li :is(.title, .chip)")];
   if (target === query) return key === "ArrowDown" ? () => titles[0]?.focus() : null;
   if (target.matches("input, select")) return null;
   if (key === "/" || key === "Escape") return () => (query.focus(), query.select());
 
   const item = target.closest(".answer li");
   if (item && key in STEPS) {
-    const place = titles.indexOf(item.querySelector(".title")) + STEPS[key];
+    const place = titles.indexOf(item.querySelector(".title, .chip")) + STEPS[key];
     return () => (place < 0 ? query : titles[place])?.focus();
   }
   const button = BUTTONS[key.toLowerCase()];

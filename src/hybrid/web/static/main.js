@@ -8,7 +8,7 @@ import { card } from "./film.js";
 import { drawChips, drawFilters } from "./filters.js";
 import { onKey } from "./keys.js";
 import { openFilm } from "./sheet.js";
-import { follow, request, state, update } from "./state.js";
+import { follow, request, startOver, state, update } from "./state.js";
 import { count, say, switchLanguage, translatePage } from "./words.js";
 
 const PAGE = 12;
@@ -33,15 +33,18 @@ async function ask(signal, earlier = []) {
     return { answer: stages.at(-1), stages };
   }
   const page = { k: PAGE, offset: earlier.length, sort: state.sort || null };
-  return { answer: await post({ ...page, facets: true, details: true, highlight: true }), asked, earlier };
+  const answer = await post({ ...page, facets: true, details: true, highlight: true });
+  const instead = answer.total ? null : await call(`suggest?${new URLSearchParams({ q: asked.query })}`, { signal });
+  return { answer, asked, earlier, instead };
 }
 
-function show({ answer, stages, asked, earlier }) {
+function show({ answer, stages, asked, earlier, instead }) {
   listed = stages ? [] : [...earlier, ...answer.hits];
   drawResults();
   if (stages) drawComparison(stages, openFilm);
   drawFilters(answer.facets ?? { genres: {}, decades: {} });
   drawStatus(answer);
+  drawSuggestions(instead?.hits ?? []);
   reveal({ results: !stages, compare: stages, empty: !stages && !listed.length, more: !stages && listed.length < answer.total });
   byId("more").onclick = () => search(listed);
   if (earlier?.length) {
@@ -77,6 +80,14 @@ function drawResults() {
   }
 }
 
+/** A word that is half typed may match nothing yet, though titles begin with it. */
+function drawSuggestions(hits) {
+  byId("hint").textContent = say(hits.length ? "suggested" : "nothingHint");
+  redraw(byId("suggestions"), hits.map(({ id, title }) => h("li", {},
+    h("button.chip", { type: "button", lang: languageOf(title), "data-key": `try ${id}`, onclick: () => startOver({ q: title }) },
+      h("span", {}, title)))));
+}
+
 function drawStatus({ total, took_ms, corrected }) {
   const films = total === 1 ? say("oneFilm") : say("films", count(total) + (total >= MAX_TOTAL ? "+" : ""));
   redraw(byId("status"), [
@@ -87,7 +98,7 @@ function drawStatus({ total, took_ms, corrected }) {
 
 function refresh() {
   if (!composing && query.value !== state.q) query.value = state.q;
-  byId("user").value = state.user;
+  if (byId("user").value !== state.user) byId("user").value = state.user;
   byId("sort").value = state.sort;
   byId("sort").hidden = state.view === "compare";
   for (const button of document.querySelectorAll("[data-view]")) button.ariaPressed = button.dataset.view === state.view;
@@ -103,12 +114,13 @@ function typed() {
 }
 
 query.oninput = typed;
-query.addEventListener("compositionstart", () => (composing = true));
+// Half-composed pinyin is not a query yet. But Android's keyboards compose every word, English too.
+query.addEventListener("compositionstart", () => (composing = !navigator.userAgent.includes("Android")));
 query.addEventListener("compositionend", () => {
   composing = false;
   typed();
 });
-byId("user").onchange = ({ target }) => update({ user: target.value.trim() });
+byId("user").oninput = ({ target }) => update({ user: target.value });
 byId("sort").onchange = ({ target }) => update({ sort: target.value });
 byId("show-filters").onclick = ({ target }) => (target.ariaExpanded = target.ariaExpanded !== "true");
 byId("language").onclick = () => {

@@ -31,7 +31,7 @@ export function update(changes) {
   ]);
   changed();
   // Back undoes a choice, but not each keystroke.
-  const typed = Object.keys(changes).join() === "q";
+  const typed = ["q", "user"].includes(Object.keys(changes).join());
   if (address.href !== location.href) history[typed ? "replaceState" : "pushState"](null, "", address);
 }
 
@@ -59,7 +59,7 @@ export function request() {
     year_max: decade && decade + 9,
     min_rating: state.rating ? Number(state.rating) : null,
     person: state.person || null,
-    user: state.user || null,
+    user: state.user.trim() || null,
     unseen: Boolean(state.unseen),
     recent: state.recent.map(({ id }) => id),
     skipped: state.skipped.map(({ id }) => id),

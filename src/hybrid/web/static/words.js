@@ -27,6 +27,7 @@ const WORDS = {
   corrected: ["Showing results for", "已为你搜索"],
   nothing: ["No film matches", "没有找到电影"],
   nothingHint: ["Try fewer words, or take a filter off.", "试试更少的关键词，或去掉一个筛选条件。"],
+  suggested: ["Did you mean one of these?", "你是不是要找："],
   more: ["Show more", "显示更多"],
   like: ["Like", "喜欢"],
   skip: ["Skip", "跳过"],
