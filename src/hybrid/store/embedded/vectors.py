@@ -53,14 +53,24 @@ class VectorIndex:
             eligible = allowed if eligible is None else allowed & eligible
         if eligible is not None and np.count_nonzero(eligible) <= self._few:
             return eligible.nonzero()[0]
-        if self.codes is not None:
-            return self._scan_codes(vector, max(2 * size, self.shortlist), allowed)
-        return self._scan(vector, size, eligible)
+        if self.codes is None:
+            return self._scan(vector, size, eligible)
+        size, coded = max(2 * size, self.shortlist), self._coded_rows
+        if coded is None:
+            return self._scan_codes(vector, size, allowed)
+        return coded[self._scan_codes(vector, size, None if allowed is None else allowed[coded])]
+
+    @cached_property
+    def _coded_rows(self) -> Longs | None:
+        """faiss's own IndexIDMap would wake its threads for every query, which can take milliseconds."""
+        return None if self.present is None else self.present.nonzero()[0]
 
     @cached_property
     def _few(self) -> int:
         """How many rows can be fetched one by one in the time of a scan."""
-        return len(self.vectors) // (4 if self.codes is None else 32)
+        if self.codes is None:
+            return len(self.vectors) // 4
+        return len(self.vectors if self._coded_rows is None else self._coded_rows) // 32
 
     def _scan(self, vector: Floats, size: int, eligible: Bools | None) -> Longs:
         step = _BLOCK // len(vector)
@@ -103,12 +113,12 @@ def _quantise(vectors: Floats, rows: Longs, group: int) -> NDArray[np.uint8]:
     width = vectors.shape[1]
     padded = width + -width % group
     padding = f"Pad{padded}," if padded > width else ""
-    recipe = f"IDMap,{padding}PQ{padded // group}x4fs"
+    recipe = f"{padding}PQ{padded // group}x4fs"
     index = faiss.index_factory(width, recipe, faiss.METRIC_INNER_PRODUCT)
     # Long vectors win inner products, so the codes should fit them best.
     energy = np.vecdot(vectors, vectors)[rows].astype(np.float64)
     index.train(vectors[np.random.default_rng(0).choice(rows, _TRAINING_ROWS, p=energy / energy.sum())])
     for batch in np.array_split(rows, len(rows) // 65_536 + 1):
-        index.add_with_ids(vectors[batch], batch)
+        index.add(vectors[batch])
     codes: NDArray[np.uint8] = faiss.serialize_index(index)
     return codes
