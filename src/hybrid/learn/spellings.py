@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from hybrid.catalog.dataset import Synonym
+from hybrid.catalog.genres import genre_key
 from hybrid.catalog.movie import Movie
 from hybrid.model.arrays import Blobs, Floats, Lookup
 from hybrid.model.lexicon import Lexicon
@@ -18,6 +19,7 @@ from hybrid.text.titles import spellings
 from hybrid.text.wordlists import STOP
 
 _LONGEST_TITLE = 200
+_MOST_GENRES = 500
 _LIKELY = 2  # a word is worth correcting to from this weight: one title or name, or two plots
 
 
@@ -56,6 +58,11 @@ def learn_speller(movies: Sequence[Movie], priors: Floats) -> Speller:
         Lexicon.of({spelling: prior for spelling, (prior, _) in titles.items()}),
         Blobs.of([titles[spelling][1].encode() for spelling in sorted(titles)]),
     )
+
+
+def genre_spellings(movies: Sequence[Movie]) -> dict[str, str]:
+    counts = Counter(genre for movie in movies for genre in movie.genres)
+    return {genre_key(genre): genre for genre, _ in reversed(counts.most_common(_MOST_GENRES))}
 
 
 def analyse_synonyms(synonyms: Sequence[Synonym], analyzer: Analyzer) -> dict[str, list[Synonym]]:

@@ -15,7 +15,7 @@ from hybrid.learn.corpus import Corpus, read_catalogue
 from hybrid.learn.encode import storable
 from hybrid.learn.labelled import Labelled, labelled_queries
 from hybrid.learn.ranker import catalogue_ranker, label_ranker
-from hybrid.learn.spellings import analyse_synonyms, learn_speller
+from hybrid.learn.spellings import analyse_synonyms, genre_spellings, learn_speller
 from hybrid.learn.synthetic import made_up_queries
 from hybrid.learn.taste.eges import fit_similar
 from hybrid.learn.taste.fit import fit_taste
@@ -75,6 +75,7 @@ def _train(dataset: Dataset, kind: Kind, seed: int, progress: Callable[[str], No
         fingerprints=dataset.fingerprints,
         chinese=np.frombuffer(msgspec.json.encode(chinese), np.uint8),
         synonyms={},
+        genres=genre_spellings(movies),
         vocabulary=vocabulary,
         speller=learn_speller(movies, priors),
         norms=norms,

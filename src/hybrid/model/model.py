@@ -36,6 +36,7 @@ class Model:
     fingerprints: Hashes  # by serial
     chinese: NDArray[np.uint8]  # JSON: the Chinese words in use, with jieba's counts
     synonyms: dict[str, list[Synonym]]  # by the phrase's stems; the phrase and its meanings are analysed
+    genres: dict[str, str]  # key -> the catalogue's commonest spelling
     vocabulary: Vocabulary
     speller: Speller
     norms: Norms

@@ -49,6 +49,7 @@ FEATURES = [
     Feature("title holds every character", "part of the title", 12.0),
     Feature("title for a topic", "title match", -0.6),  # a film about robots need not be called "Robots"
     Feature("years apart", "genre and year", -0.5),
+    Feature("genre and year asked of a person", "genre and year", 4.0),
     Feature("same sequel", "sequel number", 0.5),
     Feature("other sequel", "sequel number", -0.3),
     Feature("cosine", "similar meaning", 3.0),
@@ -113,6 +114,9 @@ def _match_terms(rows: Floats, query: Query, pool: Pool, impacts: Floats) -> Non
     named = words[:, : Field.TAGS].any(axis=1)
     rows[_AT["words anywhere"]] = weights @ (named | words[:, Field.TAGS :].any(axis=1))
     rows[_AT["words in names"]] = weights @ named
+    if query.facts and query.people:
+        asked = min(1.5 * query.people / max(1 - query.facts, 0.1), 1) / query.facts
+        rows[_AT["genre and year asked of a person"]] = asked * sums[WORD, Field.FACTS]
     if query.is_excerpt:
         rows[_AT["title holds every character"]] = sums[PHRASE, : Field.ALIAS + 1].max(axis=0) > 0.99
     rows[_AT["title covered"]] = covered = np.minimum(sums[TITLE_WORD, Field.TITLE] / pool.title_idfs, 1)

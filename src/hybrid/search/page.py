@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from hybrid.catalog.genres import genre_key
+from hybrid.model.model import Model
 from hybrid.model.record import card
 from hybrid.search.highlight import highlight
 from hybrid.search.messages import Facets, Hit, Options, Part
 from hybrid.search.pool import Pool
 from hybrid.search.ranking import Scored
-from hybrid.store.protocol import Reader, SortKey
+from hybrid.store.protocol import Reader, Recalled, SortKey
 
 _DETAILS = ("aliases", "plot", "directors", "actors", "writers", "characters", "tags")
 
@@ -78,14 +79,14 @@ def hits(listing: Listing, options: Options, reader: Reader, words: list[str] | 
     return page
 
 
-def facets(genres: dict[str, int], decades: dict[int, int], others: Iterable[bytes]) -> Facets:
+def facets(model: Model, found: Recalled | None, others: Iterable[bytes]) -> Facets:
     """The store's counts of the text matches, plus the films that only another leg found."""
-    by_genre, by_decade = Counter(genres), Counter(decades)
+    by_genre, by_decade = Counter(found.genres if found else {}), Counter(found.decades if found else {})
     for film in map(card, others):
         by_genre.update(film.genres)
         by_decade.update([film.year // 10 * 10] if film.year else [])
-    # The filter takes "Comedy" and "喜剧" for one genre, so they are counted under the commoner spelling.
-    spellings: dict[str, str] = {}
+    # The filter takes "Comedy" and "喜剧" for one genre, so they are counted as one.
+    spellings = dict(model.genres)
     merged: Counter[str] = Counter()
     for genre, count in sorted(by_genre.items(), key=lambda item: (-item[1], item[0])):
         merged[spellings.setdefault(genre_key(genre), genre)] += count

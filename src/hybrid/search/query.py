@@ -29,6 +29,7 @@ class Query:
     weight: float = 0.0  # of all its words; the more telling they are, the higher
     naming: float = 0.0  # 0 to 1: how much its words are those of titles and characters
     people: float = 0.0  # and those of people
+    facts: float = 0.0  # the share of its words that name a genre, year or decade
     topicality: float = 0.0  # near 1 for "time travel"; near 0 for a title or a name, matched to the letter
     year: int = 0
     sequel: int = 0

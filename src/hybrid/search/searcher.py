@@ -68,7 +68,7 @@ class Searcher:
         if len(pool):
             response.corrected = query.corrected
         if request.facets:
-            response.facets = page.facets(found.genres, found.decades, others)
+            response.facets = page.facets(self.model, found, others)
         return response
 
     def pool(self, query: Query, request: Request = _PLAIN) -> Pool:

@@ -70,7 +70,7 @@ def _neighbours(searcher: "Searcher", named: Pool, options: Options, with_source
     response = Response(page.hits(listing, options, reader), len(pool), 0.0)
     response.similar_to = Source(source.id, source.title, source.year)
     if options.facets:
-        response.facets = page.facets({}, {}, pool.records)
+        response.facets = page.facets(model, None, pool.records)
     return response
 
 

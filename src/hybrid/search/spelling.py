@@ -14,7 +14,8 @@ from hybrid.text.wordlists import DECADES, LANGUAGES, MOODS, NUMBERS
 _GENERAL = FILLER | LANGUAGES | MOODS.keys() | NUMBERS.keys() | DECADES.keys()
 _GLUED_NUMBER = re.compile(r"([a-z]{4,})(\d{1,4})|(\d{1,4})([a-z]{4,})")
 _MOST_SLIPS = 4  # in one query
-_WEIGHT_NEEDED = {3: 100, 4: 100, 5: 25, 6: 8, 7: 3}  # by the length of the word
+_WEIGHT_NEEDED = {4: 100, 5: 25, 6: 8, 7: 3}  # by the length of the word; a title gives a word 5
+_TO_FINISH = {3: 25, 4: 5, 5: 5}
 
 
 class Mended(NamedTuple):
@@ -120,14 +121,13 @@ def _mend_word(model: Model, words: list[str], at: int) -> str:
         return " ".join(filter(None, parts.groups()))
     found = lexicon.near(word, 2 if len(word) >= 9 else 1) if len(word) >= 4 else []
     found = [position for position in found if _plausible(word, lexicon[position])][:5]
-    if at == len(words) - 1 and len(word) >= 3:
-        found += lexicon.complete(word, 3)
+    finished = lexicon.complete(word, 3) if at == len(words) - 1 and len(word) >= 3 else []
 
     # The best support is a neighbour with which the guess makes a known phrase or name.
     beside = [words[max(at - 1, 0) : at], words[at + 1 : at + 2]]
     supports = {
         term: lexicon[position]
-        for position in reversed(found)
+        for position in reversed(found + finished)
         for pair in ([*beside[0], lexicon[position]], [lexicon[position], *beside[1]])
         if len(pair) == 2 and FILLER.isdisjoint(pair)
         for term in (whole(pair), *phrases(pair))
@@ -136,7 +136,9 @@ def _mend_word(model: Model, words: list[str], at: int) -> str:
         return supports[next(iter(known))]
     # Otherwise the shorter the word, the commoner the guess must be.
     needed = _WEIGHT_NEEDED.get(len(word), 0)
-    return next((lexicon[position] for position in found if lexicon.weights[position] >= needed), word)
+    likely = [position for position in found if lexicon.weights[position] >= needed]
+    likely += [position for position in finished if lexicon.weights[position] >= _TO_FINISH.get(len(word), 0)]
+    return lexicon[max(likely, key=lambda position: float(lexicon.weights[position]))] if likely else word
 
 
 def _plausible(typed: str, meant: str) -> bool:

@@ -90,6 +90,7 @@ def _weigh(model: Model, reading: Reading, expansion: Expansion, as_title: bool)
         terms = {} if query.broad and not year_of(word) else {stem(word): 1.0}
         if fact:
             terms[fact] = 1.0
+            query.facts += share
         if f"^{word}" in known and not term:
             terms[f"^{word}"] = 2.0
         if word in expansion.also:
@@ -126,7 +127,9 @@ def _add_longer_terms(query: Query, reading: Reading, expansion: Expansion, reac
     for phrase in dict.fromkeys(reading.phrases):
         if phrase in known or (phrase in counted and not phrase.isascii()):
             query.add_slot({phrase: _PHRASE_BOOST}, (0, (phrase in counted) / len(counted), 0, 0))
-    query.is_excerpt = len(counted) > 1 and query.people < 0.5 and has_han("".join(core))
+    if len(counted) > 1 and has_han("".join(core)):
+        name = known.get(whole(core))
+        query.is_excerpt = not (name and name.in_people > 0.5)
     query.typed = reading.typed + expansion.typed
     wholes = {term: (_WHOLE_BOOST, reach[stop] - reach[start]) for term, start, stop in reading.spans}
     for typed in query.typed:

@@ -21,7 +21,7 @@ from xxhash import xxh3_64_hexdigest
 from hybrid.catalog.genres import genre_key
 from hybrid.text.chinese import Segmenter
 from hybrid.text.normalize import fold, has_han, runs
-from hybrid.text.wordlists import NUMBERS, STOP
+from hybrid.text.wordlists import ENGLISH_STOP, NUMBERS, STOP
 
 _STEMMER = Stemmer.Stemmer("english", 0)
 _STEMMER_LOCK = Lock()  # a stemmer has state
@@ -42,8 +42,11 @@ def stems(words: Iterable[str]) -> list[str]:
 
 def phrases(words: Sequence[str]) -> list[str]:
     """Chinese pairs up by character, so that any part of a title matches however it was cut."""
-    pieces = [piece for word in words for piece in (word if has_han(word) else [word])]
-    return [f"{stem(a)}_{stem(b)}" for a, b in pairwise(pieces) if a not in STOP or b not in STOP]
+    if not all(map(str.isascii, words)):
+        words = [piece for word in words for piece in (word if has_han(word) else [word])]
+    return [
+        f"{stem(a)}_{stem(b)}" for a, b in pairwise(words) if a not in ENGLISH_STOP or b not in ENGLISH_STOP
+    ]
 
 
 def whole(words: Iterable[str]) -> str:

@@ -8,11 +8,14 @@ def _words(text: str) -> frozenset[str]:
 ARTICLES = _words("the a an le la les el los las il der die das")
 
 # Too common to search by. A title made of them ("It", "Us") is still found as a whole.
-STOP = _words("""
+ENGLISH_STOP = _words("""
     a about an and are as at be been but by can did do does for from had has have he her him his how i if in
     into is it its me my of on or our she so than that the their them then there these they this those to
     was we were what when where which while who whom whose why with would you your
-    的 了 是 在 和 与 之 及 或 也 都 就 而 被 把 着 过 得 地 我 你 他 她 它 这 那 有 个 吗 呢 吧 啊 饰 他们 一个
+""")
+STOP = ENGLISH_STOP | _words("""
+    的 了 是 在 和 与 之 及 或 也 都 就 而 被 把 着 过 得 地 我 你 他 她 它 这 那 有 个
+    吗 呢 吧 啊 饰 他们 一个
 """)
 
 # Says that a film is wanted, or where and how, but not which.
@@ -25,9 +28,10 @@ CHATTER = _words("""
 
 # Cut out of a stretch of Chinese before it is segmented, or "电影史上最棒" would start with "电影史".
 CHINESE_CHATTER = _words("""
-    我想看 我要看 我想找 我想要 想看 帮我找 给我找 帮我 给我 请问 有没有 有什么 有哪些 哪里可以看 哪里看 推荐 搜索
-    一部 一些 几部 一下 这部 那部 好看的 电影 影片 片子 作品 在线观看 在线播放 在线看 在线 观看 播放 免费 下载
-    高清 超清 蓝光 完整版 全集 国语版 粤语版 中文字幕 中字 字幕 预告片 资源 主演 导演 执导 出演 参演
+    我想看 我要看 我想找 我想要 想看 帮我找 给我找 帮我 给我 请问 有没有 有什么 有哪些 哪里可以看 哪里看
+    推荐 搜索 一部 一些 几部 一下 这部 那部 好看的 电影 影片 片子 作品 在线观看 在线播放 在线看 在线 观看
+    播放 免费 下载 高清 超清 蓝光 完整版 全集 国语版 粤语版 中文字幕 中字 字幕 预告片 资源
+    主演 导演 执导 出演 参演
 """)
 
 # Words that ask for a genre without being its name, so a film of that title still leads.
@@ -51,10 +55,8 @@ LANGUAGES = _words("""
     russian spanish tamil telugu turkish
 """)
 
-DECADES = dict(zip(
-    ["twenties", "thirties", "forties", "fifties", "sixties", "seventies", "eighties", "nineties"], range(1920, 2000, 10),
-    strict=True,
-))  # fmt: skip
+_DECADES = "twenties thirties forties fifties sixties seventies eighties nineties"
+DECADES = {word: 1920 + 10 * at for at, word in enumerate(_DECADES.split())}
 
 _SPELLED = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen twenty"""
