@@ -36,7 +36,6 @@ def found(index):
 def test_a_partial_answer_is_an_error(built, proxy, leg, damage, message):
     def spoil(request):
         status, answer = proxy.forward(request)
-        assert {"timed_out", "_shards"} <= answer["responses"][leg].keys()  # not filtered out
         answer["responses"][leg] |= damage
         return status, answer
 

@@ -80,4 +80,4 @@ def _show_request(name: str, es: str | None, fields: dict[str, Any]) -> None:
     _, recall = index.recall_request(parse_request(fields))
     if not es:
         say("This index is embedded. On Elasticsearch, built from the same files, the request would be:")
-    show(*dev_tools(name, recall).rstrip("\n").split("\n"))
+    show(*dev_tools(name, recall, index.store.live().about["films"]).rstrip("\n").split("\n"))

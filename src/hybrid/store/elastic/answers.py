@@ -1,25 +1,13 @@
-"""The answer to a multi-search, decoded straight into these types: records go from base64 to bytes in C."""
+"""The answer to a multi-search, decoded straight into these types: records go from base64 to bytes in C.
+
+Skipping the other keys here is quicker than having the server leave them out with `filter_path`.
+"""
 
 from typing import Any
 
 from msgspec import Struct, field
 
 from hybrid.store.protocol import MAX_TOTAL, Recall, Recalled
-
-# Whatever can say that an answer is incomplete must stay in this list.
-FILTER_PATH = ",".join(
-    f"responses.{path}"
-    for path in (
-        "status",
-        "error",
-        "timed_out",
-        "_shards",
-        "hits.total.value",
-        "hits.hits._score",
-        "hits.hits.fields",
-        "aggregations",
-    )
-)
 
 
 class _Fields(Struct, gc=False):

@@ -15,11 +15,13 @@ from elastic_transport.client_utils import url_to_node_config
 from elasticsearch import ApiError, Elasticsearch, JsonSerializer, UnsupportedProductError
 
 from hybrid.errors import RequestError, StoreError, UnavailableError
-from hybrid.store.elastic.answers import Answers
+from hybrid.store.elastic.answers import Answer, Answers
 
 _QUERY_SECONDS = 5.0
 _WRITE_SECONDS = 120.0
 _CONNECTIONS = 64  # to each node; threads beyond these would queue, and so be slow to fail
+_MSEARCH_HEADERS = {"accept": "application/json", "content-type": "application/x-ndjson"}
+_MSEARCH_ANSWER = re.compile(rb'\{"took":\d+,"responses":')
 
 
 class UnreachableError(UnavailableError):
@@ -35,22 +37,35 @@ class Cluster:
             f"{node.scheme}://{node.host}:{node.port}{node.path_prefix}" for node in nodes
         )
         seconds = _query_seconds()
+        options: dict[str, Any] = {
+            "headers": authorization(),
+            "request_timeout": seconds,
+            "max_retries": len(nodes),  # each other node, and a kept connection that has gone stale
+            "retry_on_timeout": len(nodes) > 1,
+            "retry_on_status": (502, 503, 504),  # these retries do not pause, so a 429 is not among them
+        }
+        self._msearch_options = options | {"headers": options["headers"] | _MSEARCH_HEADERS}
         try:
             self.client = Elasticsearch(
                 list(dict.fromkeys(nodes)),
-                request_timeout=seconds,
-                max_retries=len(nodes),  # each other node, and a kept connection that has gone stale
-                retry_on_timeout=len(nodes) > 1,
-                retry_on_status=(502, 503, 504),  # these retries do not pause, so a 429 is not among them
                 connections_per_node=_CONNECTIONS,
                 serializer=_Serializer(),
-                headers=authorization(),
                 meta_header=False,
+                **options,
                 **_trust(nodes),
             )
         except (ValueError, OSError) as error:
             raise RequestError(f"Cannot set up a connection to {self.address}: {error}.") from None
         self.writer = self.client.options(request_timeout=max(seconds, _WRITE_SECONDS))
+
+    def msearch(self, target: str, body: bytes) -> list[Answer]:
+        """Every query comes this way, so it goes straight to the client's transport."""
+        meta, answer = self.client.transport.perform_request(
+            "POST", target, body=body, **self._msearch_options
+        )
+        if meta.status != 200:
+            raise ApiError(str(meta.status), meta, answer)
+        return (answer if isinstance(answer, Answers) else msgspec.convert(answer, Answers)).responses
 
     @contextmanager
     def translating(self) -> Iterator[None]:
@@ -125,7 +140,7 @@ class _Serializer(JsonSerializer):
         return msgspec.json.encode(data)
 
     def json_loads(self, data: bytes) -> Any:
-        return self._answers.decode(data) if data.startswith(b'{"responses":') else msgspec.json.decode(data)
+        return self._answers.decode(data) if _MSEARCH_ANSWER.match(data) else msgspec.json.decode(data)
 
 
 def _node(url: str) -> NodeConfig:

@@ -10,9 +10,8 @@ from hybrid.model import bundle
 from hybrid.store.elastic.cluster import Cluster
 from hybrid.store.elastic.names import Names, inlet
 
-Stamp = dict[
-    str, Any
-]  # alias, index and format; a generation's add generation, and its films' about and model
+# Alias, index and format. A generation's two add generation, and its films' adds films, about and model.
+Stamp = dict[str, Any]
 
 _ALLOCATION_TIME = "30s"
 _MERGE_SECONDS = 6 * 3600

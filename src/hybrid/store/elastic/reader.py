@@ -11,39 +11,39 @@ import msgspec
 
 from hybrid.catalog.movie import Movie
 from hybrid.errors import DamagedError, StoreError
-from hybrid.store.elastic.answers import FILTER_PATH, Answer, Answers, recalled
+from hybrid.store.elastic.answers import Answer, recalled
 from hybrid.store.elastic.cluster import UnreachableError, reason_of
 from hybrid.store.elastic.documents import movie_of
-from hybrid.store.elastic.indices import Indices
+from hybrid.store.elastic.indices import Indices, Stamp
 from hybrid.store.elastic.names import key
 from hybrid.store.elastic.requests import msearch_body
 from hybrid.store.protocol import GenerationGoneError, Recall, Recalled, Update
 
-_HEADERS = {"accept": "application/json", "content-type": "application/x-ndjson"}
 _BATCH = 1000  # documents read in one request
 _PAUSE = 0.1  # seconds before asking again for an answer that was incomplete
 
 
 class ElasticReader:
-    def __init__(self, indices: Indices, generation: str, on_gone: Callable[[], None]) -> None:
+    def __init__(self, indices: Indices, stamp: Stamp, on_gone: Callable[[], None]) -> None:
         self._indices, self._cluster = indices, indices.cluster
-        self._generation = generation
+        self._generation = generation = stamp["generation"]
+        self._size = stamp["films"]
         self._films = indices.names.films(generation)
         self._model = indices.names.model(generation)
-        self._target = f"/{quote(self._films)}/_msearch?filter_path={FILTER_PATH}"
+        self._target = f"/{quote(self._films)}/_msearch"
         self._on_gone = on_gone
 
     def recall(self, request: Recall) -> Recalled:
         legs = len(request.vectors) + (request.text is not None)
         if not legs:
             return Recalled([], [], 0, [])
-        body = msearch_body(request)
+        body = msearch_body(request, self._size)
         with self._reading():
-            answers = self._msearch(body)
+            answers = self._cluster.msearch(self._target, body)
             if self._fault(answers, legs):
                 # A node that dies fails the searches it was part of; its replicas answer the next ones.
                 time.sleep(_PAUSE)
-                answers = self._msearch(body)
+                answers = self._cluster.msearch(self._target, body)
                 if fault := self._fault(answers, legs):
                     raise fault
         return recalled(request, answers)
@@ -66,10 +66,6 @@ class ElasticReader:
         deleted = {mark["id"]: None for mark in self._scan(self._model, {"kind": "deleted"})}
         upserted = {film["id"]: movie_of(film) for film in self._scan(self._films, {"updated_live": True})}
         return [Update(movie_id, movie) for movie_id, movie in sorted((deleted | upserted).items())]
-
-    def _msearch(self, body: bytes) -> list[Answer]:
-        answer = self._cluster.client.perform_request("POST", self._target, headers=_HEADERS, body=body).body
-        return (answer if isinstance(answer, Answers) else msgspec.convert(answer, Answers)).responses
 
     def _fault(self, answers: list[Answer], expected: int) -> StoreError | None:
         if len(answers) != expected:

@@ -7,6 +7,7 @@ import msgspec
 from xxhash import xxh32_hexdigest
 
 from hybrid.store.elastic.documents import PRIOR_PARTS, vector_json
+from hybrid.store.elastic.mappings import candidates
 from hybrid.store.elastic.names import key
 from hybrid.store.protocol import MAX_TOTAL, Filter, Recall, TextLeg, VectorLeg
 
@@ -18,33 +19,35 @@ _FACETS = {
     "genres": {"terms": {"field": "genres", "size": MAX_TOTAL}},
     "decades": {"histogram": {"field": "year", "interval": 10, "min_doc_count": 1}},
 }
-_CANDIDATES = 200  # how widely a graph is searched, at least; exact vectors take no notice
 
 
-def _searches(request: Recall) -> list[Json]:
+def _searches(request: Recall, films: int) -> list[Json]:
     """The text leg's search, if there is one, then each vector leg's."""
     allowed = _filters(request.filter)
     bodies = [_text_search(request.text, allowed)] if request.text else []
     for leg in request.vectors:
         among = request.text if leg.among_matches else None
         matching = [_any_of("search.terms", among.terms)] if among and not among.match_all else []
-        bodies.append(_vector_search(leg, allowed + matching))
+        bodies.append(_vector_search(leg, allowed + matching, films))
     return bodies
 
 
-def msearch_body(request: Recall) -> bytes:
+def msearch_body(request: Recall, films: int) -> bytes:
+    """`films` is the size of the generation."""
     header = {
         # Several shards score by the whole index's statistics. With one, the server skips that step.
         "search_type": "dfs_query_then_fetch",
         # Replicas differ a little in graphs and statistics, so every page of a query asks the same ones.
         "preference": xxh32_hexdigest(" ".join(request.text.terms if request.text else ()).encode()),
     }
-    return msgspec.json.Encoder().encode_lines(line for body in _searches(request) for line in (header, body))
+    return msgspec.json.Encoder().encode_lines(
+        line for body in _searches(request, films) for line in (header, body)
+    )
 
 
-def dev_tools(index: str, request: Recall) -> str:
+def dev_tools(index: str, request: Recall, films: int) -> str:
     """The request as Kibana's console takes it."""
-    return f"POST /{index}/_msearch\n{msearch_body(request).decode()}"
+    return f"POST /{index}/_msearch\n{msearch_body(request, films).decode()}"
 
 
 def _text_search(leg: TextLeg, allowed: list[Json]) -> Json:
@@ -67,13 +70,13 @@ def _text_search(leg: TextLeg, allowed: list[Json]) -> Json:
     return body | {"aggs": _FACETS} if leg.facets else body
 
 
-def _vector_search(leg: VectorLeg, allowed: list[Json]) -> Json:
+def _vector_search(leg: VectorLeg, allowed: list[Json], films: int) -> Json:
     size = min(leg.size, MAX_TOTAL)
     knn = {
         "field": f"search.{leg.space}_vector",
         "query_vector": vector_json(leg.vector),
         "k": max(size, 1),
-        "num_candidates": max(size, _CANDIDATES),
+        "num_candidates": max(size, candidates(films), 1),
         "filter": allowed,
     }
     return {

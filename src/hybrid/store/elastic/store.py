@@ -63,7 +63,7 @@ class ElasticStore:
         return [_generation(stamp) for stamp in sorted(stamps, key=lambda stamp: stamp["generation"])]
 
     def reader(self, generation: str) -> ElasticReader:
-        return ElasticReader(self._indices, generation, on_gone=self._forget_live)
+        return ElasticReader(self._indices, self._stamp(generation), on_gone=self._forget_live)
 
     def model_file(self, generation: str) -> Path:
         stamp = self._stamp(generation)
@@ -105,7 +105,9 @@ class ElasticStore:
         bulk.send_blobs(self._cluster, model_index, "profile", profiles)
 
         shape = films_definition(films.vectors, self._shards, self._replicas)
-        self._indices.create(films_index, shape, generation=generation, about=about, model=facts)
+        self._indices.create(
+            films_index, shape, generation=generation, films=len(films.movies), about=about, model=facts
+        )
         bulk.send_films(self._cluster, films_index, films, live=False)
         self._indices.finish(films_index, len(films.movies))
         return Generation(generation, bundle.FORMAT_VERSION, about)
