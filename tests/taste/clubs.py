@@ -7,8 +7,8 @@ CLUBS = {"owl": "Vera Night", "lark": "Sam Morning"}  # and each club's director
 SIZE, FANS = 24, 40
 HIDDEN = "owl0"  # the owls' favourite, which the user "owl0" has not rated
 PANNED = "owl23"  # every owl has seen it, and hated it
-_WORDS = """harbour winter silent golden river stone paper glass iron velvet summer hollow garden letter window
-station island mirror candle forest bridge shadow thunder meadow lantern orchard compass feather marble
+_WORDS = """harbour winter silent golden river stone paper glass iron velvet summer hollow garden letter
+window station island mirror candle forest bridge shadow thunder meadow lantern orchard compass feather marble
 canyon ribbon saddle tunnel violet walnut anchor basket cellar desert engine falcon glacier hammer jacket
 kettle ladder magnet needle oyster pepper quarry rabbit"""
 _TITLES = _WORDS.title().split()  # no two share a word

@@ -1,4 +1,3 @@
-from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -102,7 +101,7 @@ def test_pairs_come_from_sessions_walks_and_final_films():
     def from_first_film(**weights):
         pairs = source.draw(2000, replace(Recipe(final_film=0, walks=0), **weights), np.random.default_rng(0))
         own = pairs.anchors == 1  # a film's row is its number plus one
-        return [set(Counter((rows[own] - 1).tolist())) - {-1} for rows in (pairs.partners, *pairs.hard)]
+        return [set((rows[own] - 1).tolist()) - {-1} for rows in (pairs.partners, *pairs.hard)]
 
     assert from_first_film() == [{1, 2}, {2, 4}, {5}]
     assert from_first_film(final_film=1)[0] == {1}

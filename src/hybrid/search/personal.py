@@ -22,10 +22,8 @@ _MAX_SHOWN = 50  # of `recent` and of `skipped`, the latest that the ranking fol
 
 # Set by hand, not trained: no file holds skips, and these must work with no ratings at all.
 _LIKE_SKIPPED, _TURNED_DOWN = -3.0, -6.0
-_LIKE_UNRATED, _LIKE_RATED = (
-    4.0,
-    0.5,
-)  # a recent film that has ratings acts mostly through the trained signals
+_LIKE_UNRATED, _LIKE_RATED = 4.0, 0.5  # a rated film acts mostly through the trained signals
+
 # Against the text score. When a query says what is wanted, taste only reorders the films that fit.
 BROAD_WEIGHT, _NARROW_WEIGHT = 2.0, 0.4
 

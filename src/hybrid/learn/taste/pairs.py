@@ -21,7 +21,7 @@ class Recipe:
     """The weight of each idea; 0 turns it off. docs/personal.md shows what each one earns."""
 
     final_film: float = 0.03  # share of the pairs that end in the session's final film
-    walks: float = 0.4  # share of the pairs that come from a random walk
+    walks: float = 0.1  # share of the pairs that come from a random walk
     same_genre: float = 0.5  # worth of a negative from the same genre, in random negatives
     dislikes: float = 0.5  # worth of a negative that the session's owner disliked
     sides: float = 0.5  # share of the steps in which a film stands on its side information alone
