@@ -20,6 +20,7 @@ class Example(NamedTuple):
     features: Floats  # films x features
     grades: Floats  # a film should outrank those with a lower grade
     offsets: Floats | None = None  # a part of each score that is not being trained
+    trust: Floats | None = None  # above 0, up to 1: how surely each film deserves no higher grade
 
 
 class Batch(NamedTuple):
@@ -28,7 +29,7 @@ class Batch(NamedTuple):
     features: Floats  # examples x films x features
     grades: Floats
     offsets: Floats
-    real: Floats  # 0 for padding
+    trust: Floats  # 0 for padding
 
 
 def fit(
@@ -52,7 +53,7 @@ def fit(
     random = np.random.default_rng(seed)
     data = pad(useful, prior, negatives)
     # Train on standardised features, so that one rate and one L2 suit them all.
-    real = data.features[:2000][data.real[:2000] > 0]
+    real = data.features[:2000][data.trust[:2000] > 0]
     mean, spread = real.mean(axis=0), np.maximum(real.std(axis=0), 0.1)
     np.divide(data.features - mean, spread, out=data.features)
     start = prior.linear * spread
@@ -84,7 +85,7 @@ def pad(examples: Sequence[Example], prior: Scorer, negatives: int = _WORSE) -> 
     data = Batch(
         np.zeros((*shape, len(prior.linear)), np.float32), *(np.zeros(shape, np.float32) for _ in range(3))
     )
-    for row, (features, grades, offsets) in enumerate(examples):
+    for row, (features, grades, offsets, trust) in enumerate(examples):
         scores = prior.score(features) + (0 if offsets is None else offsets)
         order = np.lexsort((-scores, -grades))
         rest = order[_BETTER:]
@@ -93,7 +94,7 @@ def pad(examples: Sequence[Example], prior: Scorer, negatives: int = _WORSE) -> 
         data.features[row, : len(kept)] = features[kept]
         data.grades[row, : len(kept)] = grades[kept]
         data.offsets[row, : len(kept)] = 0 if offsets is None else offsets[kept]
-        data.real[row, : len(kept)] = 1
+        data.trust[row, : len(kept)] = 1 if trust is None else trust[kept]
     return data
 
 
@@ -103,14 +104,14 @@ def pair_weights(scores: Floats, batch: Batch) -> Floats:
     So every query counts alike, however many pairs it has, and mistakes near the top count more. A pair
     that the scorer is very sure is the other way round is probably mislabelled, and counts less.
     """
-    ranks = np.where(batch.real > 0, -scores, np.inf).argsort(axis=1).argsort(axis=1)
+    ranks = np.where(batch.trust > 0, -scores, np.inf).argsort(axis=1).argsort(axis=1)
     discounts = (1 / np.log2(np.arange(scores.shape[1]) + 2)).astype(scores.dtype)
     best = batch.grades[:, :_BETTER]
     ideal = best @ discounts[: best.shape[1]]
     gains = np.maximum(best[:, :, None] - batch.grades[:, None, :], 0)
     reached = discounts[ranks]
     gains *= np.abs(reached[:, :_BETTER, None] - reached[:, None, :])
-    gains *= (batch.real / ideal[:, None])[:, None, :]
+    gains *= (batch.trust / ideal[:, None])[:, None, :]
     gains /= 1 + _NOISE * _odds(scores)
     return gains
 

@@ -16,7 +16,7 @@ from hybrid.model.queries import query_key
 _POSITIONS = 30  # lower ones are seldom seen
 _ROUNDS = 15
 _LEAST_LOOKS = 0.5  # keeps one stray click far down the page from outweighing all the rest
-_UNSHOWN = -2.0  # whatever ranked the page thought less of the films that it left out
+_UNSHOWN = -1.0  # whatever ranked the page thought less of the films that it left out
 
 
 class Clicked(NamedTuple):

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from hybrid.catalog.dataset import Synonym
 from hybrid.catalog.movie import Movie
 from hybrid.errors import InputError
 from hybrid.model.arrays import Floats, Ints, Longs, Lookup
@@ -81,8 +82,11 @@ class Corpus:
         return Vocabulary(Lookup.of(self.numbers), facts, float(idf.max()))
 
 
-def read_catalogue(movies: Sequence[Movie], wanted: Iterable[int] = ()) -> tuple[Corpus, dict[str, int]]:
+def read_catalogue(
+    movies: Sequence[Movie], wanted: Iterable[int] = (), synonyms: Sequence[Synonym] = ()
+) -> tuple[Corpus, dict[str, int]]:
     """The corpus, and the part of the Chinese dictionary that it uses. `wanted` films get a handle."""
+    meanings = {text for synonym in synonyms for text in (synonym.phrase, *synonym.meanings)}
     dictionary: dict[str, int] = {}
 
     def load_dictionary() -> dict[str, int]:
@@ -92,6 +96,7 @@ def read_catalogue(movies: Sequence[Movie], wanted: Iterable[int] = ()) -> tuple
 
     analyzer = Analyzer(load_dictionary)
     used = _frequent_phrases(movies[:_PHRASE_SAMPLE], analyzer) | {handle(movies[at].id) for at in wanted}
+    used |= {phrase for text in meanings for phrase in phrases(runs(text))}
     corpus = Corpus.read(movies, FieldReader(analyzer, used.__contains__))
     return corpus, {
         word: count for word, count in dictionary.items() if word in corpus.numbers or len(word) == 1

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
+from scipy.special import expit
 
 from hybrid.catalog.movie import Movie
 from hybrid.learn import bpr
@@ -21,9 +22,10 @@ from hybrid.search.understand import understand
 
 _MAX_QUERIES = 12_000  # to build examples from; more add time and little else
 _MIN_QUERIES = 100  # below this, held-out queries cannot tell a gain from luck
-_HIDDEN_FROM, _UNITS = 1_000, 48  # the hidden layer needs this many queries
+_HIDDEN_FROM, _UNITS = 1_000, 48  # the hidden layer needs this many judged queries
 _HELD_OUT = 0.15
-_NEW_FILM_SHARE = 0.3  # how often training pretends that no past query wanted the film
+_FORGOTTEN_SHARE = 0.1  # how often training hides every past query, so that the text must do alone
+_SOFTEN = 0.4  # the catalogue's ranker is surer of itself than real labels bear out
 _CATALOGUE_L2, _LABEL_L2 = 1000.0, 6.0
 
 
@@ -76,10 +78,10 @@ def label_ranker(
     examples = _examples(searches, model.ranker)
 
     def fit(chosen: list[bpr.Example], epochs: int) -> Scorer:
-        units = _UNITS if len(examples) >= _HIDDEN_FROM else 0
-        return bpr.fit(
-            chosen, model.ranker, units=units, l2=_LABEL_L2, epochs=epochs, negatives=76, seed=seed
-        )
+        # Clicks are too noisy for a hidden layer, which would learn their noise.
+        units = _UNITS if sum(labelled.evidence is None for labelled in labels) >= _HIDDEN_FROM else 0
+        prior = Scorer.of((_SOFTEN * model.ranker.linear).tolist())
+        return bpr.fit(chosen, prior, units=units, l2=_LABEL_L2, epochs=epochs, negatives=76, seed=seed)
 
     held_out = max(int(len(examples) * _HELD_OUT), _MIN_QUERIES // 2)
     before, after = _check(searches[:held_out], model.ranker, fit(examples[held_out:], epochs=4))
@@ -98,20 +100,13 @@ def _search(searcher: Searcher, query: Query, labelled: Labelled) -> _Search:
 def _out_of_fold(
     searcher: Searcher, memory: Memory, labels: Sequence[Labelled], random: Generator
 ) -> list[_Search]:
-    """In random order. A query never votes for itself, and often no query that wanted its film does."""
-    wanted_by: dict[int, list[int]] = {}
-    for at, labelled in enumerate(labels):
-        for film, grade in labelled.grades.items():
-            if grade >= 0.5:
-                wanted_by.setdefault(film, []).append(at)
+    """In random order. A query never votes for itself, or the ranker would learn to trust a leak."""
     searches = []
     for at in random.permutation(len(labels))[:_MAX_QUERIES].tolist():
-        labelled = labels[at]
-        best = min(film for film, grade in labelled.grades.items() if grade == 1)
-        query = understand(searcher.model, labelled.query)
-        hidden = wanted_by[best] if random.random() < _NEW_FILM_SHARE else [at]
-        query.remember(memory.consult(query.said, np.array(hidden)))
-        searches.append(_search(searcher, query, labelled))
+        query = understand(searcher.model, labels[at].query)
+        if random.random() >= _FORGOTTEN_SHARE:
+            query.remember(memory.consult(query.said, hidden=at))
+        searches.append(_search(searcher, query, labels[at]))
     return searches
 
 
@@ -138,7 +133,12 @@ def _check(searches: list[_Search], before: Scorer, after: Scorer) -> tuple[np.n
     """
     results = []
     for search in searches:
-        grades = search.values(search.labelled.grades, np.nan if search.labelled.evidence else 0)
+        labelled = search.labelled
+        grades = (
+            expit(search.values(labelled.evidence, np.nan) - 1.5)
+            if labelled.evidence
+            else search.example().grades
+        )
         found, grades = search.features[~np.isnan(grades)], grades[~np.isnan(grades)]
         forgetful = bpr.Example(found * ~FROM_MEMORY, grades)
         results.append((bpr.ndcg(before, forgetful), bpr.ndcg(after, bpr.Example(found, grades))))

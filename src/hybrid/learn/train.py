@@ -63,7 +63,7 @@ def _train(dataset: Dataset, kind: Kind, seed: int, progress: Callable[[str], No
     progress("Analysing the text")
     labels, notes = labelled_queries(dataset)
     wanted = {film for entry in labels for film, grade in entry.grades.items() if grade > 0}
-    corpus, chinese = read_catalogue(movies, wanted)
+    corpus, chinese = read_catalogue(movies, wanted, dataset.synonyms)
     vocabulary, norms = corpus.vocabulary(), records.measure_norms(corpus)
     priors = records.priors(movies, norms)
 

@@ -68,21 +68,24 @@ FEATURES = [
     Feature("words that the leader lacks", "words matched", 0.0),
     Feature("words of the leader's title", "like the best match", 0.5),
     Feature("behind the leader", "overall match", 0.0),
+    Feature("places behind the leader", "overall match", 0.0),
     Feature("fewer words than the best", "words matched", 0.0),
     Feature("fewer title words than the best", "title match", 0.0),
     Feature("less known than the leader", "popularity", 0.0),
+    Feature("newer than the leader", "recent release", 0.0),
     # The same for every film, so they count only through the hidden layer.
     Feature("query weight", "baseline", 0.0),
     Feature("query names a title", "baseline", 0.0),
     Feature("query names a person", "baseline", 0.0),
     Feature("query has a number", "baseline", 0.0),
     Feature("leader's title covered", "baseline", 0.0),
+    Feature("leader's lead", "baseline", 0.0),
 ]
 PRIOR = np.array([feature.prior for feature in FEATURES], np.float32)
 FROM_MEMORY = np.array([feature.part == "chosen for similar searches" for feature in FEATURES])
 _AT = {feature.name: at for at, feature in enumerate(FEATURES)}
 _TITLE_PRIOR = PRIOR * np.array([feature.part == "title match" for feature in FEATURES])
-_FIELDS_END, _LEADER = _AT["words anywhere"], _AT["cosine to the leader"]
+_FIELDS_END, _LEADER, _CONTEXT = _AT["words anywhere"], _AT["cosine to the leader"], _AT["query weight"]
 
 
 def features(query: Query, pool: Pool, impacts: Floats) -> Floats:
@@ -126,7 +129,7 @@ def _match_terms(rows: Floats, query: Query, pool: Pool, impacts: Floats) -> Non
 def _match_title(rows: Floats, query: Query, pool: Pool) -> None:
     words = without_chatter(query.words)
     typed = "".join(without_article(words)).encode()[:TITLE_BYTES]
-    alike = cdist([typed], pool.titles.tolist(), scorer=Indel.normalized_similarity)[0]
+    alike = cdist([typed], pool.title_list, scorer=Indel.normalized_similarity)[0]
     rows[_AT["title spelled alike"]] = alike * alike
     at = np.strings.find(pool.titles, typed)
     rows[_AT["title holds the query"]] = at >= 0
@@ -144,21 +147,31 @@ def _match_numbers(rows: Floats, query: Query, pool: Pool) -> None:
 def _compare_with_leader(rows: Floats, query: Query, pool: Pool, impacts: Floats) -> None:
     """What resembles the best match is often its sequel or its remake."""
     first = PRIOR[:_LEADER] @ rows[:_LEADER]
-    leader = int(first.argmax())
-    titles = pool.titles.tolist()
-    words, title_words = rows[_AT["words anywhere"]], rows[_AT["words in title"]]
-    rows[_LEADER] = pool.vectors @ pool.vectors[leader]
-    shared = cdist(titles[leader : leader + 1], titles, scorer=Prefix.similarity, dtype=np.float32)[0]
-    rows[_LEADER + 1] = np.minimum(shared / max(min(len(titles[leader]), 8), 1), 1) ** 2 * query.naming**0.5
+    order = (-first).argsort(kind="stable")
+    leader, second = order[0], order[min(1, len(order) - 1)]
+    titles, title = pool.title_list, pool.title_list[leader]
+    shared = cdist([title], titles, scorer=Prefix.similarity, dtype=np.float32)[0]
     weights = np.array([shares[WORD] for shares in query.shares[: query.word_slots]], np.float32)
     anywhere, in_title = impacts[: query.word_slots].any(axis=1), impacts[: query.word_slots, Field.TITLE]
-    rows[_LEADER + 2] = (weights * ~anywhere[:, leader]) @ anywhere
-    shared_words = weights * in_title[:, leader]
-    rows[_LEADER + 3] = shared_words @ in_title / (shared_words.sum() + 1e-6)
-    rows[_LEADER + 4] = np.log1p(first[leader] - first)
-    rows[_LEADER + 5] = words.max() - words
-    rows[_LEADER + 6] = title_words.max() - title_words
-    rows[_LEADER + 7] = pool.priors[leader] - pool.priors
-    covered = rows[_AT["title covered"], leader]
-    context = [query.weight / 20, query.naming, query.people, bool(query.sequel or query.year), covered]
-    rows[_AT["query weight"] :] = np.array(context, np.float32)[:, None]
+    in_leader = weights * in_title[:, leader]
+    words, title_words = rows[_AT["words anywhere"]], rows[_AT["words in title"]]
+    rows[_LEADER:_CONTEXT] = (
+        pool.vectors @ pool.vectors[leader],
+        np.minimum(shared / max(min(len(title), 8), 1), 1) ** 2 * query.naming**0.5,
+        (weights * ~anywhere[:, leader]) @ anywhere,
+        in_leader @ in_title / (in_leader.sum() + 1e-6),
+        np.log1p(first[leader] - first),
+        np.log1p(order.argsort()),
+        words.max() - words,
+        title_words.max() - title_words,
+        pool.priors[leader] - pool.priors,
+        pool.recency - pool.recency[leader],
+    )
+    rows[_CONTEXT:].T[:] = (
+        query.weight / 20,
+        query.naming,
+        query.people,
+        bool(query.sequel or query.year),
+        rows[_AT["title covered"], leader],
+        rows[_AT["behind the leader"], second],
+    )

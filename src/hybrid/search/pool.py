@@ -20,7 +20,7 @@ class Pool:
         numbers: Floats = self._headers["numbers"].T
         self.years, self.ratings, self.votes, self.sequels, self.title_idfs, self._scales = numbers[:6]
         self.standing = numbers[6:]  # prior, quality, recency and title length
-        self.priors = numbers[6]
+        self.priors, self.recency = numbers[6], numbers[8]
 
     def __len__(self) -> int:
         return len(self.records)
@@ -28,6 +28,11 @@ class Pool:
     @property
     def titles(self) -> np.ndarray:
         return self._headers["title"]
+
+    @cached_property
+    def title_list(self) -> list[bytes]:
+        titles: list[bytes] = self.titles.tolist()
+        return titles
 
     @cached_property
     def vectors(self) -> Floats:
