@@ -74,10 +74,11 @@ def _show(response: "Response", fields: dict[str, Any], as_json: bool) -> None:
 
 def _show_request(name: str, es: str | None, fields: dict[str, Any]) -> None:
     from hybrid.search.messages import parse_request
-    from hybrid.store.elastic.requests import dev_tools
+    from hybrid.store.elastic.requests import Shape, dev_tools
 
     index = hybrid.open(name, es=es)
     _, recall = index.recall_request(parse_request(fields))
     if not es:
         say("This index is embedded. On Elasticsearch, built from the same files, the request would be:")
-    show(*dev_tools(name, recall, index.store.live().about["films"]).rstrip("\n").split("\n"))
+    shape = getattr(index.searcher().reader, "shape", Shape(index.store.live().about["films"]))
+    show(*dev_tools(name, recall, shape).rstrip("\n").split("\n"))

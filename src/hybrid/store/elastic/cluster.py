@@ -111,7 +111,7 @@ class Cluster:
             )
         if status in (429, 502, 503, 504):
             return UnavailableError(f"{where} cannot serve the request now ({reason}): try again later.")
-        return StoreError(f"{where} refused the request ({reason}): check the URL and the server's log.")
+        return StoreError(f"{where} refused the request ({reason}): check the URL and the options.")
 
     def incomplete(self, reason: str) -> StoreError:
         return UnavailableError(

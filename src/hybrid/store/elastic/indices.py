@@ -10,7 +10,7 @@ from hybrid.model import bundle
 from hybrid.store.elastic.cluster import Cluster
 from hybrid.store.elastic.names import Names, inlet
 
-# Alias, index and format. A generation's two add generation, and its films' adds films, about and model.
+# alias, index and format; in a generation also generation; on its films also films, shards, about and model
 Stamp = dict[str, Any]
 
 _ALLOCATION_TIME = "30s"

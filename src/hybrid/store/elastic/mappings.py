@@ -1,7 +1,6 @@
 """The files of `mappings/`, fitted to one generation."""
 
 import json
-import math
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -12,11 +11,6 @@ from hybrid.model.arrays import Floats
 from hybrid.store.protocol import Space
 
 EXACT_UP_TO = 20_000  # vectors in one space; past this, a graph is quicker than comparing with them all
-
-
-def candidates(films: int) -> int:
-    """How widely to search a graph so that it keeps at least 0.95 of the exact top ten."""
-    return 0 if films <= EXACT_UP_TO else round(100 * max(1, math.sqrt(films / 100_000)))
 
 
 def mapping_file(name: str) -> Path:

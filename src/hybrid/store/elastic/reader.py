@@ -16,7 +16,7 @@ from hybrid.store.elastic.cluster import UnreachableError, reason_of
 from hybrid.store.elastic.documents import movie_of
 from hybrid.store.elastic.indices import Indices, Stamp
 from hybrid.store.elastic.names import key
-from hybrid.store.elastic.requests import msearch_body
+from hybrid.store.elastic.requests import Shape, msearch_body
 from hybrid.store.protocol import GenerationGoneError, Recall, Recalled, Update
 
 _BATCH = 1000  # documents read in one request
@@ -27,7 +27,7 @@ class ElasticReader:
     def __init__(self, indices: Indices, stamp: Stamp, on_gone: Callable[[], None]) -> None:
         self._indices, self._cluster = indices, indices.cluster
         self._generation = generation = stamp["generation"]
-        self._size = stamp["films"]
+        self.shape = Shape(stamp["films"], stamp["shards"])
         self._films = indices.names.films(generation)
         self._model = indices.names.model(generation)
         self._target = f"/{quote(self._films)}/_msearch"
@@ -37,7 +37,7 @@ class ElasticReader:
         legs = len(request.vectors) + (request.text is not None)
         if not legs:
             return Recalled([], [], 0, [])
-        body = msearch_body(request, self._size)
+        body = msearch_body(request, self.shape)
         with self._reading():
             answers = self._cluster.msearch(self._target, body)
             if self._fault(answers, legs):

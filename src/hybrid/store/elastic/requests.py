@@ -1,13 +1,14 @@
 """A Recall as Elasticsearch searches, one for each leg."""
 
+import math
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from xxhash import xxh32_hexdigest
 
+from hybrid.store.elastic import mappings
 from hybrid.store.elastic.documents import PRIOR_PARTS, vector_json
-from hybrid.store.elastic.mappings import candidates
 from hybrid.store.elastic.names import key
 from hybrid.store.protocol import MAX_TOTAL, Filter, Recall, TextLeg, VectorLeg
 
@@ -21,19 +22,40 @@ _FACETS = {
 }
 
 
-def _searches(request: Recall, films: int) -> list[Json]:
+class Shape(NamedTuple):
+    """What a generation's size and layout mean for its searches."""
+
+    films: int
+    shards: int = 1
+
+    @property
+    def candidates(self) -> int:
+        """How widely to search a graph so that it keeps at least 0.95 of the exact top ten."""
+        if self.films <= mappings.EXACT_UP_TO:
+            return 1
+        return round(100 * max(1, math.sqrt(self.films / 100_000)))
+
+    @property
+    def text_order(self) -> list[str]:
+        """A second sort key makes Lucene score every match, where it could skip most past the count's limit.
+
+        One shard holds its films by serial, so ties fall that way unasked, but for films replaced live.
+        """
+        return ["_score"] if self.shards == 1 and self.films > MAX_TOTAL else _BY_SCORE
+
+
+def _searches(request: Recall, shape: Shape) -> list[Json]:
     """The text leg's search, if there is one, then each vector leg's."""
     allowed = _filters(request.filter)
-    bodies = [_text_search(request.text, allowed)] if request.text else []
+    bodies = [_text_search(request.text, allowed, shape)] if request.text else []
     for leg in request.vectors:
         among = request.text if leg.among_matches else None
         matching = [_any_of("search.terms", among.terms)] if among and not among.match_all else []
-        bodies.append(_vector_search(leg, allowed + matching, films))
+        bodies.append(_vector_search(leg, allowed + matching, shape))
     return bodies
 
 
-def msearch_body(request: Recall, films: int) -> bytes:
-    """`films` is the size of the generation."""
+def msearch_body(request: Recall, shape: Shape) -> bytes:
     header = {
         # Several shards score by the whole index's statistics. With one, the server skips that step.
         "search_type": "dfs_query_then_fetch",
@@ -41,16 +63,16 @@ def msearch_body(request: Recall, films: int) -> bytes:
         "preference": xxh32_hexdigest(" ".join(request.text.terms if request.text else ()).encode()),
     }
     return msgspec.json.Encoder().encode_lines(
-        line for body in _searches(request, films) for line in (header, body)
+        line for body in _searches(request, shape) for line in (header, body)
     )
 
 
-def dev_tools(index: str, request: Recall, films: int) -> str:
+def dev_tools(index: str, request: Recall, shape: Shape) -> str:
     """The request as Kibana's console takes it."""
-    return f"POST /{index}/_msearch\n{msearch_body(request, films).decode()}"
+    return f"POST /{index}/_msearch\n{msearch_body(request, shape).decode()}"
 
 
-def _text_search(leg: TextLeg, allowed: list[Json]) -> Json:
+def _text_search(leg: TextLeg, allowed: list[Json], shape: Shape) -> Json:
     terms = [_term("search.terms", term, boost) for term, boost in leg.terms.items()]
     if leg.match_all:
         query = {"filter": [*allowed, {"match_all": {}}], "should": terms}
@@ -63,20 +85,20 @@ def _text_search(leg: TextLeg, allowed: list[Json]) -> Json:
     body = {
         "query": {"bool": query},
         "size": min(leg.size, MAX_TOTAL),
-        "sort": [{leg.sort: {"order": "desc"}}, "search.serial"] if leg.sort else _BY_SCORE,
+        "sort": [{leg.sort: {"order": "desc"}}, "search.serial"] if leg.sort else shape.text_order,
         "track_total_hits": MAX_TOTAL,
         **_RECORDS_ONLY,
     }
     return body | {"aggs": _FACETS} if leg.facets else body
 
 
-def _vector_search(leg: VectorLeg, allowed: list[Json], films: int) -> Json:
+def _vector_search(leg: VectorLeg, allowed: list[Json], shape: Shape) -> Json:
     size = min(leg.size, MAX_TOTAL)
     knn = {
         "field": f"search.{leg.space}_vector",
         "query_vector": vector_json(leg.vector),
         "k": max(size, 1),
-        "num_candidates": max(size, candidates(films), 1),
+        "num_candidates": max(size, shape.candidates),
         "filter": allowed,
     }
     return {

@@ -104,10 +104,9 @@ class ElasticStore:
             bulk.send_blobs(self._cluster, model_index, "model", chunks)
         bulk.send_blobs(self._cluster, model_index, "profile", profiles)
 
-        shape = films_definition(films.vectors, self._shards, self._replicas)
-        self._indices.create(
-            films_index, shape, generation=generation, films=len(films.movies), about=about, model=facts
-        )
+        body = films_definition(films.vectors, self._shards, self._replicas)
+        shape = {"films": len(films.movies), "shards": body["settings"]["number_of_shards"]}
+        self._indices.create(films_index, body, generation=generation, about=about, model=facts, **shape)
         bulk.send_films(self._cluster, films_index, films, live=False)
         self._indices.finish(films_index, len(films.movies))
         return Generation(generation, bundle.FORMAT_VERSION, about)
