@@ -33,7 +33,9 @@ def test_the_demo_runs_when_installed(packaged, tmp_path):
     python, [packages] = environment / "bin" / "python", environment.glob("lib/python*/site-packages")
     # The .pth files in a folder named by another are not read, so the editable install stays out of sight.
     (packages / "lent.pth").write_text("\n".join(site.getsitepackages()))
-    assert subprocess.run([python, "-c", "import hybrid"], cwd=tmp_path, capture_output=True).returncode == 1
+    assert (
+        subprocess.run([python, "-c", "import hybrid.cli"], cwd=tmp_path, capture_output=True).returncode == 1
+    )
     source = packaged(copy_source(tmp_path / "source"))
     subprocess.run([python, *PIP[1:], "install", *OFFLINE, "--ignore-installed", source], check=True)
 
