@@ -43,7 +43,7 @@ def test_results_follow_typing_and_all_comes_from_this_server(visit, server):
 
 
 def test_titles_are_suggested_when_nothing_matches(visit, server):
-    page = visit(f"{server.url}/?q=zebr&genre=Crime")
+    page = visit(f"{server.url}/?q=ze&genre=Crime")
     expect(page.locator("#suggestions")).to_have_text("🎬𠮷 Zebra Crossing")
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")

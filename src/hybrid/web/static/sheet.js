@@ -18,7 +18,11 @@ let opener;
 sheet.append(close, body);
 sheet.onclick = ({ target }) => target === sheet && sheet.close();
 // A like redraws the list, and with it the button that the browser would give the focus back to.
-sheet.onclose = () => [...document.querySelectorAll("main [data-key]")].find(({ dataset }) => dataset.key === opener)?.focus();
+sheet.onclose = () => {
+  // This event comes late, and by then a quick key may have moved the focus on.
+  if (document.activeElement !== document.body && !sheet.contains(document.activeElement)) return;
+  [...document.querySelectorAll("main [data-key]")].find(({ dataset }) => dataset.key === opener)?.focus();
+};
 
 const load = latestOnly(
   (signal, id) => {
