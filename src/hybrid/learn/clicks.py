@@ -11,10 +11,12 @@ import numpy as np
 from scipy.special import expit, logit
 
 from hybrid.catalog.dataset import Impression
+from hybrid.model.arrays import Floats
 from hybrid.model.queries import query_key
 
 _POSITIONS = 30  # lower ones are seldom seen
 _ROUNDS = 15
+_STEPS = 30  # a ranker's belief is read off in this many steps
 _LEAST_LOOKS = 0.5  # keeps one stray click far down the page from outweighing all the rest
 _UNSHOWN = -1.0  # whatever ranked the page thought less of the films that it left out
 
@@ -54,21 +56,24 @@ def weigh_clicks(log: Sequence[Impression]) -> tuple[dict[str, Clicked], list[fl
     }, (looks / looks[0]).tolist()
 
 
-def chances_of_relevance(gaps: np.ndarray, evidence: np.ndarray) -> np.ndarray:
+def chances_of_relevance(gaps: Floats, evidence: Floats) -> tuple[Floats, Floats]:
     """Combine the clicks with what a ranker already believes: `gaps` is how far it put each film behind.
 
-    A skip low on the page says next to nothing, and this keeps it from being taken for a verdict.
-    Evidence is NaN for a film that was never shown.
+    So a skip low on the page, which says next to nothing, is not taken for a verdict. Evidence is NaN for
+    a film that was never shown. Also gives the log likelihood of each film's clicks under that ranker.
     """
-    steps = np.minimum(np.ceil(gaps), 20).astype(int)
     shown = ~np.isnan(evidence)
-    counts = np.bincount(steps[shown], minlength=21)
+    if not shown.any():
+        return np.zeros_like(gaps), np.zeros_like(gaps)
+    steps = np.quantile(gaps[shown], np.linspace(0, 1, _STEPS)).searchsorted(gaps)
+    counts = np.bincount(steps[shown], minlength=_STEPS + 1)
     shares = np.full(len(counts), 0.2)
     for _ in range(_ROUNDS):
         chances = expit(logit(shares)[steps[shown]] + evidence[shown])
         shares = (np.bincount(steps[shown], chances, len(counts)) + 0.01) / (counts + 1)
-    combined: np.ndarray = expit(logit(shares)[steps] + np.where(shown, evidence, _UNSHOWN))
-    return combined
+    chances = expit(logit(shares)[steps] + np.where(shown, evidence, _UNSHOWN))
+    likelihoods = np.logaddexp(np.log(shares)[steps] + np.nan_to_num(evidence), np.log1p(-shares)[steps])
+    return chances.astype(np.float32), likelihoods.astype(np.float32)
 
 
 def _fit(pair: np.ndarray, position: np.ndarray, clicked: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

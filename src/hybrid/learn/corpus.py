@@ -15,7 +15,7 @@ from hybrid.catalog.dataset import Synonym
 from hybrid.catalog.movie import Movie
 from hybrid.errors import InputError
 from hybrid.model.arrays import Floats, Ints, Longs, Lookup
-from hybrid.model.vocabulary import MAX_TERMS, Vocabulary
+from hybrid.model.vocabulary import IDF_STEP, MAX_TERMS, Vocabulary
 from hybrid.text.analyzer import Analyzer, handle, phrases, stems
 from hybrid.text.chinese import standard_dictionary
 from hybrid.text.fields import Field, FieldReader
@@ -76,10 +76,16 @@ class Corpus:
 
     def vocabulary(self) -> Vocabulary:
         films = self.films_with(Field)
-        idf = np.log1p((len(self.movies) - films + 0.5) / (films + 0.5))
+        idf = self._idf(films)
         names = self.films_with([Field.TITLE, Field.ALIAS, Field.SERIES, Field.CHARACTERS])
         facts = np.column_stack([idf, names / films, self.films_with([Field.PEOPLE]) / films])
-        return Vocabulary(Lookup.of(self.numbers), facts, float(idf.max()))
+        by_field = np.full((len(films) + 1, len(Field)), round(idf.max() / IDF_STEP), np.uint8)
+        for field in Field:
+            by_field[:-1, field] = np.rint(self._idf(np.maximum(self.films_with([field]), 1)) / IDF_STEP)
+        return Vocabulary(Lookup.of(self.numbers), facts, by_field, float(idf.max()))
+
+    def _idf(self, films: Floats) -> Floats:
+        return np.log1p((len(self.movies) - films + 0.5) / (films + 0.5))
 
 
 def read_catalogue(

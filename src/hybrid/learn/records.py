@@ -18,7 +18,8 @@ from hybrid.text.titles import sequel_number, without_article
 
 # BM25's k1 and b for each field. With k1 = 0 a term is simply there or not.
 _K1 = np.array([0, 0, 0, 0.5, 0.5, 1.2, 0, 1.2], np.float32)
-_B = np.array([0, 0, 0, 0, 0.2, 0.3, 0, 0.5], np.float32)
+_B = np.array([0, 0, 0, 0, 0.3, 0.4, 0, 0.7], np.float32)
+_USUAL_TITLE = 3  # words
 _CHUNK = 20_000  # films packed at a time, to bound the scratch memory
 
 
@@ -71,6 +72,7 @@ class Packer:
         years, ratings, votes = np.array(
             [(m.year or 0, m.rating or 0, m.votes or 0) for m in movies], float
         ).T
+        lengths = np.array([len(words) for words in titles])
         scales = np.maximum(np.abs(vectors).max(axis=1), 1e-9) / 127
         sure = np.where(votes > 0, votes / (votes + norms.usual_votes), 0.5) * (ratings > 0)
         numbers = {
@@ -79,11 +81,12 @@ class Packer:
             "votes": votes,
             "sequel": [sequel_number(words) for words in titles],
             "title_idf": [self._title_idf(movie.title) for movie in movies],
+            "title_norm": 2.2 / (1.3 + 0.9 * lengths / _USUAL_TITLE),  # BM25's, for a word that occurs once
             "scale": scales,
             "prior": priors(movies, norms),
             "quality": np.clip((ratings - norms.mean_rating) / norms.rating_spread, -4, 4) * sure,
             "recency": np.exp(np.minimum(years - norms.latest_year, 0) / 15),
-            "length": np.log1p([len(words) for words in titles]),
+            "length": np.log1p(lengths),
         }
         headers["numbers"] = np.column_stack([numbers[name] for name in record.NUMBERS])
         headers["title"] = ["".join(words).encode()[: record.TITLE_BYTES] for words in titles]

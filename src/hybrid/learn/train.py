@@ -26,7 +26,7 @@ from hybrid.model.arrays import Floats, Lookup
 from hybrid.model.model import Model
 from hybrid.model.queries import trained_queries
 from hybrid.model.scorer import Scorer
-from hybrid.search.features import PRIOR
+from hybrid.search.feature_table import PRIOR
 from hybrid.search.searcher import Searcher
 from hybrid.store.embedded.segment import Segment
 from hybrid.store.protocol import Films

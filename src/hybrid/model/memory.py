@@ -47,8 +47,8 @@ class Memory:
     handles: Blobs  # by film
     numbers: Ints  # by film: its handle's term number, or -1
 
-    def consult(self, words: Sequence[str], hidden: int | None = None) -> Votes | None:
-        """`hidden` is a past query that must not vote."""
+    def consult(self, words: Sequence[str], hidden: list[int] | None = None) -> Votes | None:
+        """`hidden` are past queries that must not vote."""
         asked = grams(words)
         found = self.grams.find(asked)
         known = found[found >= 0]

@@ -15,7 +15,10 @@ SESSION_DIMENSIONS = 32
 TITLE_BYTES = 40
 
 # Unknown numbers are 0.
-NUMBERS = ("year", "rating", "votes", "sequel", "title_idf", "scale", "prior", "quality", "recency", "length")
+NUMBERS = (
+    *("year", "rating", "votes", "sequel", "title_idf", "title_norm", "scale"),
+    *("prior", "quality", "recency", "length"),
+)
 HEADER = np.dtype(
     [
         ("serial", "<i4"),

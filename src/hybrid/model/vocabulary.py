@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hybrid.model.arrays import Blobs, Floats, Ints, Lookup, hash_text
 
+IDF_STEP = 0.1
 TERM_BITS = 26
 MAX_TERMS = 1 << TERM_BITS - 1
 
@@ -27,7 +29,12 @@ def new_term_number(term: str) -> int:
 class Vocabulary:
     lookup: Lookup
     facts: Floats  # terms x the last three fields of Term
+    field_idfs: NDArray[np.uint8]  # (terms + 1) x fields, in steps of IDF_STEP
     rarest_idf: float
+
+    def idfs_by_field(self, numbers: list[int]) -> Floats:
+        """A term that is new since the build gets the last row, which is that of a term of one film."""
+        return self.field_idfs.take(numbers, axis=0, mode="clip") * np.float32(IDF_STEP)
 
     def find(self, terms: list[str]) -> dict[str, Term]:
         """Unknown terms are left out."""

@@ -18,9 +18,10 @@ class Pool:
         self._headers = np.frombuffer(b"".join([record[:_HEADER_SIZE] for record in records]), HEADER)
         self.serials: Ints = self._headers["serial"]
         numbers: Floats = self._headers["numbers"].T
-        self.years, self.ratings, self.votes, self.sequels, self.title_idfs, self._scales = numbers[:6]
-        self.standing = numbers[6:]  # prior, quality, recency and title length
-        self.priors, self.recency = numbers[6], numbers[8]
+        self.years, self.ratings, self.votes, self.sequels = numbers[:4]
+        self.title_idfs, self.title_norms, self._scales = numbers[4:7]
+        self.standing = numbers[7:]  # prior, quality, recency and title length
+        self.priors, self.recency = numbers[7], numbers[9]
 
     def __len__(self) -> int:
         return len(self.records)

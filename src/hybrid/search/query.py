@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from hybrid.model.arrays import Floats
 from hybrid.model.memory import Votes
 from hybrid.model.vocabulary import Term, new_term_number
 from hybrid.search.intent import Typed
+from hybrid.text.fields import Field
 
 WORD, PHRASE, WHOLE, TITLE_WORD = range(4)  # the kinds of evidence that a slot can be
 _WANTED_BOOST = 3.0
@@ -22,6 +25,7 @@ class Query:
     slots: list[int] = field(default_factory=list)
     shares: list[tuple[float, ...]] = field(default_factory=list)  # slots x kinds: the share of the query
     word_slots: int = 0  # the words' slots come first
+    field_idfs: Floats = field(default_factory=lambda: np.zeros((0, len(Field)), np.float32))  # by word
     whole_slots: dict[str, int] = field(default_factory=dict)
     typed: list[Typed] = field(default_factory=list)  # likeliest reading first
     embedded: list[int] = field(default_factory=list)  # the terms that its vector sums

@@ -7,7 +7,8 @@ import numpy as np
 
 from hybrid.model.arrays import Floats
 from hybrid.model.model import Model
-from hybrid.search.features import FEATURES, features
+from hybrid.search.feature_table import FEATURES
+from hybrid.search.features import features
 from hybrid.search.pool import Pool
 from hybrid.search.query import Query
 from hybrid.text.fields import Field

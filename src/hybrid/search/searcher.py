@@ -19,7 +19,7 @@ from hybrid.search.similar import films_like
 from hybrid.search.understand import understand
 from hybrid.store.protocol import MAX_TOTAL, Reader, Recall, Recalled, TextLeg, VectorLeg
 
-TEXT_POOL, VECTOR_POOL = 60, 40  # the same for every page, so that pages never repeat or drop a film
+TEXT_POOL, VECTOR_POOL = 70, 35  # the same for every page, so that pages never repeat or drop a film
 _PRIOR_WEIGHT, _BROAD_PRIOR_WEIGHT = 6.0, 30.0
 _PLAIN = Request(query="")
 

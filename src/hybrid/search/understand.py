@@ -101,6 +101,8 @@ def _weigh(model: Model, reading: Reading, expansion: Expansion, as_title: bool)
             query.people += share * term.in_people
         query.year = query.year or year_of(word)
     query.word_slots = len(content)
+    firsts = [query.numbers[query.slots.index(slot)] for slot in range(len(content))]
+    query.field_idfs = model.vocabulary.idfs_by_field(firsts)
     if not query.broad:
         _add_longer_terms(query, reading, expansion, [0.0, *accumulate(weight / total for weight in weights)])
 

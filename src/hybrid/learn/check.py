@@ -1,0 +1,50 @@
+"""Did the labels help? Asked of queries that training never saw."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from hybrid.learn import bpr
+from hybrid.learn.clicks import chances_of_relevance
+from hybrid.learn.practice import Search, by_search, clicks_against
+from hybrid.model.arrays import Floats
+from hybrid.model.scorer import Scorer
+from hybrid.search.feature_table import FROM_MEMORY
+
+_CLEAR = 1.65  # standard errors: luck gives as much one time in twenty
+_FEWEST = 20  # queries of one kind to judge by
+
+
+def check(searches: Sequence[Search], before: Scorer, after: Scorer) -> tuple[bool, str]:
+    """Whether `after` is clearly better by judgments or clicks and clearly worse by neither; and the figures."""
+    gains, figures = [], []
+    if len(judged := [search for search in searches if not search.labelled.evidence]) >= _FEWEST:
+        old = np.array([bpr.ndcg(before, _forgetful(search).example()) for search in judged])
+        new = np.array([bpr.ndcg(after, search.example()) for search in judged])
+        gains.append(_standard_errors(new - old))
+        figures.append(
+            f"nDCG@10 on {len(judged):,} held-out queries went from {old.mean():.3f} to {new.mean():.3f}"
+        )
+    if len(clicked := [search for search in searches if search.labelled.evidence]) >= _FEWEST:
+        change = _click_likelihoods(clicked, after) - _click_likelihoods([*map(_forgetful, clicked)], before)
+        gains.append(_standard_errors(change))
+        figures.append(
+            f"the clicks of {len(clicked):,} held-out queries became {np.exp(change.mean()):.2f} times as likely"
+        )
+    return max(gains) > _CLEAR and min(gains) > -_CLEAR, ", and ".join(figures)
+
+
+def _forgetful(search: Search) -> Search:
+    """As a model without past queries sees it."""
+    return search._replace(features=search.features * ~FROM_MEMORY)
+
+
+def _click_likelihoods(searches: Sequence[Search], ranker: Scorer) -> Floats:
+    """Only the films shown count, or any log would seem to help by teaching what was shown."""
+    scores = [ranker.score(search.features) for search in searches]
+    _, likelihoods = chances_of_relevance(*clicks_against(searches, scores))
+    return np.array([own.sum() for own in by_search(searches, likelihoods)])
+
+
+def _standard_errors(changes: np.ndarray) -> float:
+    return float(changes.mean() / (changes.std() / len(changes) ** 0.5 + 1e-9))

@@ -1,0 +1,78 @@
+"""The searches that the ranker trains on: labelled queries, on pools from the product's own recall."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from hybrid.learn import bpr
+from hybrid.learn.clicks import chances_of_relevance
+from hybrid.learn.labelled import Labelled
+from hybrid.model.arrays import Floats
+from hybrid.model.memory import Memory
+from hybrid.model.scorer import Scorer
+from hybrid.search.features import features
+from hybrid.search.query import Query
+from hybrid.search.searcher import Searcher
+from hybrid.search.understand import understand
+
+_MAX_QUERIES = 12_000  # more add time and little else
+_NEW_FILM_SHARE = 0.25  # how often training pretends that nobody has searched for the film before
+
+
+class Search(NamedTuple):
+    query: Query
+    labelled: Labelled
+    serials: list[int]
+    features: Floats
+
+    def values(self, by_film: dict[int, float], otherwise: float) -> Floats:
+        return np.array([by_film.get(serial, otherwise) for serial in self.serials], np.float32)
+
+    def example(self) -> bpr.Example:
+        return bpr.Example(self.features, self.values(self.labelled.grades, 0))
+
+
+def practise(searcher: Searcher, query: Query, labelled: Labelled) -> Search:
+    pool = searcher.pool(query)
+    return Search(query, labelled, pool.serials.tolist(), features(query, pool, pool.impacts(query)))
+
+
+def out_of_fold(
+    searcher: Searcher, memory: Memory, labels: Sequence[Labelled], random: Generator
+) -> list[Search]:
+    """In random order. A query never votes for itself, or the ranker would learn to trust a leak."""
+    films = [min(film for film, grade in labelled.grades.items() if grade == 1) for labelled in labels]
+    asked_for: dict[int, list[int]] = {}
+    for at, film in enumerate(films):
+        asked_for.setdefault(film, []).append(at)
+    searches = []
+    for at in random.permutation(len(labels))[:_MAX_QUERIES].tolist():
+        query = understand(searcher.model, labels[at].query)
+        hidden = asked_for[films[at]] if random.random() < _NEW_FILM_SHARE else [at]
+        query.remember(memory.consult(query.said, hidden))
+        searches.append(practise(searcher, query, labels[at]))
+    return searches
+
+
+def graded(searches: Sequence[Search], ranker: Scorer) -> list[bpr.Example]:
+    """A judged film has its grade. A film of a clicked query has its chance of being relevant."""
+    examples = [search.example() for search in searches]
+    if clicked := [at for at, search in enumerate(searches) if search.labelled.evidence]:
+        chosen = [searches[at] for at in clicked]
+        chances, _ = chances_of_relevance(*clicks_against(chosen, [ranker.score(s.features) for s in chosen]))
+        for at, grades in zip(clicked, by_search(chosen, chances), strict=True):
+            examples[at] = examples[at]._replace(grades=grades)
+    return examples
+
+
+def clicks_against(searches: Sequence[Search], scores: Sequence[Floats]) -> tuple[Floats, Floats]:
+    """For all their films, end to end: how far each is behind its pool's best, and its clicks' evidence."""
+    gaps = [score.max(initial=-np.inf) - score for score in scores]
+    evidence = [search.values(search.labelled.evidence or {}, np.nan) for search in searches]
+    return np.concatenate(gaps), np.concatenate(evidence)
+
+
+def by_search(searches: Sequence[Search], values: Floats) -> list[Floats]:
+    return np.split(values, np.cumsum([len(search.serials) for search in searches])[:-1])

@@ -1,0 +1,86 @@
+"""The text ranker's features: their order, their names in an explanation, and their hand-set weights."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hybrid.text.fields import Field
+
+
+class Feature(NamedTuple):
+    name: str
+    part: str  # what an explanation calls it
+    prior: float  # its weight before any training
+
+
+_PARTS = ["title match"] * 3 + [
+    "cast and crew",
+    "character match",
+    "tag match",
+    "genre and year",
+    "plot match",
+]
+_BY_FIELD = {  # title, alias, series, people, characters, tags, facts, plot
+    "words": [3.0, 2.0, 2.0, 1.0, 1.0, 0.6, 2.5, 1.0],
+    "phrases": [1.5, 1.0, 0.0, 0.0, 1.0, 0.5, 0.0, 0.5],
+    "whole": [1.0, 1.0, 1.0, 3.5, 0.0, 0.5, 0.0, 0.0],
+}
+FEATURES = [
+    *(
+        Feature(f"{kind} in {field.name.lower()}", _PARTS[field], priors[field])
+        for kind, priors in _BY_FIELD.items()
+        for field in Field
+    ),
+    *(Feature(f"BM25 in {field.name.lower()}", _PARTS[field], 0.0) for field in Field),
+    Feature("BM25", "words matched", 0.0),
+    Feature("BM25 against the best", "words matched", 1.5),
+    Feature("BM25 place", "words matched", -0.3),
+    Feature("first word", "words matched", 0.0),
+    Feature("last word", "words matched", 0.0),
+    Feature("words counted alike", "words matched", 0.0),
+    Feature("words anywhere", "words matched", 2.0),
+    Feature("words in names", "words matched", 1.5),
+    Feature("title covered", "title match", 1.5),
+    Feature("title and query cover each other", "title match", 1.0),
+    Feature("title spelled alike", "title match", 1.0),
+    Feature("title holds the query", "title match", 1.0),
+    Feature("title starts with the query", "title match", 0.5),
+    Feature("title holds every character", "part of the title", 12.0),
+    Feature("title for a topic", "title match", -0.6),  # a film about robots need not be called "Robots"
+    Feature("years apart", "genre and year", -0.5),
+    Feature("genre and year asked of a person", "genre and year", 4.0),
+    Feature("same sequel", "sequel number", 0.5),
+    Feature("other sequel", "sequel number", -0.3),
+    Feature("cosine", "similar meaning", 3.0),
+    Feature("cosine for a topic", "similar meaning", 12.0),
+    Feature("prior", "popularity", 3.5),
+    Feature("quality", "rating", 0.05),
+    Feature("recency", "recent release", 0.3),
+    Feature("title length", "title match", 0.0),
+    Feature("wanted by similar queries", "chosen for similar searches", 4.0),
+    Feature("passed over by similar queries", "chosen for similar searches", -1.0),
+    Feature("verdict of similar queries", "chosen for similar searches", 0.5),
+    Feature("nearest query's likeness", "chosen for similar searches", 0.0),
+    # From here on a film is compared with the leader: the pool's best by the features above.
+    Feature("cosine to the leader", "like the best match", 1.5),
+    Feature("title starts like the leader's", "like the best match", 1.0),
+    Feature("words that the leader lacks", "words matched", 0.0),
+    Feature("words of the leader's title", "like the best match", 0.5),
+    Feature("behind the leader", "overall match", 0.0),
+    Feature("places behind the leader", "overall match", 0.0),
+    Feature("fewer words than the best", "words matched", 0.0),
+    Feature("fewer title words than the best", "title match", 0.0),
+    Feature("less known than the leader", "popularity", 0.0),
+    Feature("newer than the leader", "recent release", 0.0),
+    # The same for every film, so they count only through the hidden layer.
+    Feature("query weight", "baseline", 0.0),
+    Feature("query length", "baseline", 0.0),
+    Feature("query names a title", "baseline", 0.0),
+    Feature("query names a person", "baseline", 0.0),
+    Feature("query has a number", "baseline", 0.0),
+    Feature("leader's title covered", "baseline", 0.0),
+    Feature("leader's lead", "baseline", 0.0),
+]
+PRIOR = np.array([feature.prior for feature in FEATURES], np.float32)
+FROM_MEMORY = np.array([feature.part == "chosen for similar searches" for feature in FEATURES])
+AT = {feature.name: at for at, feature in enumerate(FEATURES)}
