@@ -92,7 +92,7 @@ def test_the_coarse_codes_of_a_huge_catalogue_keep_the_top_ten_of_word_sums(film
 
 
 def test_asking_for_more_neighbours_than_there_are_gives_them_all(quantised, films):
-    leg = VectorLeg("text", films.vectors["text"][0], 10_000)
+    leg = VectorLeg("text", films.vectors["text"][0], 10_000, floor=None)
     assert len(set(quantised.recall(Recall(Filter(year_max=1909), None, [leg])).vectors[0])) == COUNT // 10
 
 

@@ -121,7 +121,9 @@ def test_an_open_reader_sees_updates_at_once(store, publish, index_name, es):
     assert found(reader, "heat", "alien") == []
     assert reader.movies(["alien", "heat", "new"]) == {"heat": replaced.movie, "new": added.movie}
     assert sorted(reader.all_movies(), key=lambda movie: movie.id) == [replaced.movie, added.movie]
-    assert ids(reader.recall(Recall(Filter(), None, [VectorLeg("text", axis(2), 5)])).vectors[0]) == [
+    assert ids(
+        reader.recall(Recall(Filter(), None, [VectorLeg("text", axis(2), 5, floor=None)])).vectors[0]
+    ) == [
         "new",
         "heat",
     ]

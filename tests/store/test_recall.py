@@ -69,7 +69,11 @@ def test_vector_legs_find_the_nearest_inside_the_filter(reader):
         text = rng.choice([None, random_text_leg(rng), random_text_leg(rng)])
         legs = [
             VectorLeg(
-                space, random_vector(rng, space), rng.choice([1, 20]), bool(text) and rng.random() < 0.5
+                space,
+                random_vector(rng, space),
+                rng.choice([1, 20]),
+                among_matches=bool(text) and rng.random() < 0.5,
+                floor=rng.choice([None, 0.05, 0.4]),
             )
             for space in rng.sample(list(WIDTHS), rng.randint(1, 3))
         ]

@@ -183,9 +183,10 @@ class Oracle:
         for leg, records in zip(request.vectors, answer.vectors, strict=True):
             films = self.matches(request.filter, request.text if leg.among_matches else None)
             having = [film for film in films if leg.space in film.vectors]
-            _check_best(
-                records, {film.movie.id: film.vectors[leg.space] @ leg.vector for film in having}, leg.size
-            )
+            scores = {film.movie.id: film.vectors[leg.space] @ leg.vector for film in having}
+            if leg.floor is not None:
+                scores = {movie_id: score for movie_id, score in scores.items() if score >= leg.floor}
+            _check_best(records, scores, leg.size)
 
 
 def _check_best(records, scores, size):

@@ -24,10 +24,9 @@ class Likeness:
         """None for a film of which nothing is known but its id."""
         if self._similar and (self._text.any() or self._session.any()):
             last = np.array([PRIOR_WEIGHT / PRIOR_LENGTH], np.float32)
-            return VectorLeg(
-                "similar", self._similar.join(self._session[None], self._text[None], last)[0], size
-            )
-        return VectorLeg("text", self._text, size) if self._text.any() else None
+            vector = self._similar.join(self._session[None], self._text[None], last)[0]
+            return VectorLeg("similar", vector, size, floor=None)
+        return VectorLeg("text", self._text, size, floor=None) if self._text.any() else None
 
     def score(self, pool: Pool) -> Scored:
         share = self._similar.text_share if self._similar else 1.0

@@ -70,9 +70,9 @@ class Person:
     def leg(self) -> VectorLeg | None:
         """Recalls what suits this person among the films that match the text."""
         if self.signals:
-            return VectorLeg("taste", self.signals.vector, LEG_SIZE, among_matches=True)
+            return VectorLeg("taste", self.signals.vector, LEG_SIZE, among_matches=True, floor=None)
         if self._mood is not None and self._mood.any():
-            return VectorLeg("text", unit(self._mood), LEG_SIZE, among_matches=True)
+            return VectorLeg("text", unit(self._mood), LEG_SIZE, among_matches=True, floor=None)
         return None
 
     def score(self, pool: Pool, *, broad: bool) -> Scored:

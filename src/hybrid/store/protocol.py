@@ -13,6 +13,7 @@ from hybrid.model.arrays import Blobs, Floats, Ints, Rows
 
 K1, B = 1.2, 0.75  # Lucene's BM25 defaults
 MAX_TOTAL = 10_000  # matches are counted, and can be paged to, this far
+LEAST_LIKENESS = 0.05  # with a cosine below this, a film has nothing in common with the query
 
 Space = Literal["text", "taste", "similar"]
 SortKey = Literal["year", "rating", "votes"]
@@ -62,6 +63,7 @@ class VectorLeg(Struct, frozen=True):
     vector: Floats
     size: int
     among_matches: bool = False  # only films that the request's text leg matches
+    floor: float | None = LEAST_LIKENESS  # only films that score this much; it is positive
 
 
 class Recall(Struct, frozen=True):

@@ -103,6 +103,8 @@ def _vector_search(leg: VectorLeg, allowed: list[Json], shape: Shape) -> Json:
     }
     return {
         "query": {"knn": knn},
+        # The server adds 1 to a positive inner product.
+        **({} if leg.floor is None else {"min_score": 1 + leg.floor}),
         "size": size,
         "sort": _BY_SCORE,
         "track_total_hits": False,

@@ -58,7 +58,11 @@ class Segment:
 
     def nearest(self, leg: VectorLeg, allowed: Bools | None) -> Ranking:
         index = self.vectors.get(leg.space)
-        return index.nearest(leg.vector, leg.size, allowed) if index else NOTHING
+        found = index.nearest(leg.vector, leg.size, allowed) if index else NOTHING
+        if leg.floor is None or not len(found.rows) or found.scores[-1] >= leg.floor:
+            return found
+        kept = found.scores >= leg.floor
+        return Ranking(found.rows[kept], found.scores[kept])
 
 
 def recall(request: Recall, segments: Sequence[Segment], current: Sequence[Bools | None]) -> Recalled:
