@@ -8,7 +8,7 @@ from hybrid.catalog.movie import Movie
 from hybrid.errors import NotFoundError
 from hybrid.model import bundle
 from hybrid.model.model import Model
-from hybrid.search.messages import Request, Response, parse_options, parse_request
+from hybrid.search.messages import Request, Response, parse_id, parse_options, parse_request
 from hybrid.search.personal import meet
 from hybrid.search.searcher import Searcher
 from hybrid.search.similar import similar
@@ -48,6 +48,7 @@ class Index:
         return list(self.searcher().model.taste.example_users)
 
     def movie(self, movie_id: str) -> Movie:
+        movie_id = parse_id(movie_id)
         if movie := self._ask(lambda _, searcher: searcher.reader.movies([movie_id]).get(movie_id)):
             return movie
         raise NotFoundError(f"No film has the id {movie_id!r}: search for its title to find the id.")

@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 import hybrid
 from hybrid.catalog.genres import genre_key
 from hybrid.errors import RequestError
+from hybrid.indexing.updates import delete
+from hybrid.search.searcher import VECTOR_POOL
 
 MODES = ["ranked", "fused", "bm25", "knn"]
 BROAD = "love war family crime city man"  # matches more films than the pool holds
@@ -33,7 +35,7 @@ def test_pages_cover_the_total_once(sample_index, query, mode, sort):
         for offset in range(0, whole.total + 23, 23)
     ]
     assert [movie_id for page in pages for movie_id in ids(page)] == ids(whole)
-    assert len(set(ids(whole))) == whole.total >= 40
+    assert len(set(ids(whole))) == whole.total >= VECTOR_POOL
     assert {page.total for page in pages} == {whole.total}
     scores = [hit.score for hit in whole.hits]
     assert scores == sorted(scores, reverse=True)
@@ -117,6 +119,33 @@ def test_the_stores_agree(embedded_sample, elastic_sample, es_url, mode):
 def test_a_bad_request_is_refused(embedded_sample, fields):
     with pytest.raises(RequestError, match=next(iter(fields))):
         hybrid.open(embedded_sample).search("heat", **fields)
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda index, text: index.search(text),
+        lambda index, text: index.search("heat", user=text),
+        lambda index, text: index.search("heat", recent=[text]),
+        lambda index, text: index.search("heat", where={"country": text}),
+        lambda index, text: index.similar(text),
+        lambda index, text: index.similar("Heat", genres=[text]),
+        lambda index, text: index.suggest(text),
+        lambda index, text: index.movie(text),
+    ],
+)
+@pytest.mark.parametrize("text", ["\ud800", 7])
+def test_what_is_not_text_is_refused(embedded_sample, ask, text):
+    with pytest.raises(RequestError, match="Bad request"):
+        ask(hybrid.open(embedded_sample), text)
+
+
+@pytest.mark.parametrize("vectors", ["fused", "word2vec", "doc2vec"])
+def test_the_vector_leg_offers_no_film_that_is_unlike_the_query(build, vectors):
+    index = build([{"id": "1", "title": "Alien"}, {"id": "2", "title": "Heat"}], "--vectors", vectors)
+    assert [ids(index.search("alien", mode=mode)) for mode in MODES] == [["1"]] * len(MODES)
+    delete(index.store, ["1"])
+    assert [index.search("alien", mode=mode).total for mode in MODES] == [0] * len(MODES)
 
 
 PIECES = [

@@ -1,6 +1,6 @@
 """The request and the response: one shape for Python, `--batch` and HTTP."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar, cast
 
 import msgspec
 from msgspec import Meta, Struct
@@ -13,6 +13,7 @@ MAX_K = 1000
 MAX_IDS = 1000
 MAX_FILTERS = 20
 
+T = TypeVar("T")
 Mode = Literal["ranked", "fused", "bm25", "knn"]
 Text = Annotated[str, Meta(max_length=MAX_QUERY_LENGTH)]
 Id = Annotated[str, Meta(max_length=512)]
@@ -91,18 +92,28 @@ class Response(Struct, omit_defaults=True):
 
 def parse_request(source: bytes | dict[str, Any]) -> Request:
     """Check a request given as JSON or as keyword arguments."""
+    if not isinstance(source, bytes):
+        return _checked(source, Request)
     try:
-        if isinstance(source, bytes):
-            return msgspec.json.decode(source, type=Request)
-        return msgspec.convert(source, Request)
+        return msgspec.json.decode(source, type=Request)
     except (msgspec.DecodeError, UnicodeError) as error:
         raise RequestError(f"Bad request: {error}.") from error
 
 
 def parse_options(id_or_title: str, options: dict[str, Any]) -> Options:
     """Check the arguments of `similar`."""
+    _checked(id_or_title, cast(type[str], Id))
+    return _checked(options, Options)
+
+
+def parse_id(movie_id: str) -> str:
+    return _checked(movie_id, str)
+
+
+def _checked(value: object, kind: type[T]) -> T:
     try:
-        msgspec.convert(id_or_title, Id).encode()
-        return msgspec.convert(options, Options)
+        checked = msgspec.convert(value, kind)
+        msgspec.json.encode(checked)  # unlike JSON, a Python string can hold half a surrogate pair
     except (msgspec.ValidationError, UnicodeError) as error:
         raise RequestError(f"Bad request: {error}.") from error
+    return checked
