@@ -11,6 +11,7 @@ from hybrid.model.scorer import Scorer
 
 _BETTER = 12  # of a pool's films, the best graded that stand first in a pair
 _THINNED = 3  # past the hardest films of a pool, one in this many is kept
+_LAST = -1e6  # the offset of padding, which must never outscore a film
 _BATCH = 32
 _NOISE = 0.2
 _MIN_STEPS, _MAX_STEPS = 200, 6000
@@ -107,6 +108,7 @@ def pad(examples: Sequence[Example], prior: Scorer, hardest: int) -> Batch:
     data = Batch(
         np.zeros((*shape, len(prior.linear)), np.float32), *(np.zeros(shape, np.float32) for _ in range(3))
     )
+    data.offsets[:] = _LAST
     for row, (features, grades, offsets) in enumerate(examples):
         scores = prior.score(features) + (0 if offsets is None else offsets)
         kept = np.argsort(-scores, kind="stable")[places[places < len(scores)]]
@@ -124,11 +126,11 @@ def pair_weights(scores: Floats, batch: Batch) -> Floats:
     So every query counts alike, however many pairs it has, and mistakes near the top count more. A pair
     that the scorer is very sure is the other way round is probably mislabelled, and counts less.
     """
-    ranks = np.where(batch.real > 0, -scores, np.inf).argsort(axis=1).argsort(axis=1)
+    ranks = (-scores).argsort(axis=1).argsort(axis=1)
     discounts = (1 / np.log2(np.arange(scores.shape[1]) + 2)).astype(scores.dtype)
     best = batch.grades[:, :_BETTER]
     ideal = best @ discounts[: best.shape[1]]
-    gains = np.maximum(best[:, :, None] - batch.grades[:, None, :], 0)
+    gains: Floats = np.maximum(best[:, :, None] - batch.grades[:, None, :], 0)
     reached = discounts[ranks]
     gains *= np.abs(reached[:, :_BETTER, None] - reached[:, None, :])
     gains *= (batch.real / np.maximum(ideal, 1e-6)[:, None])[:, None, :]

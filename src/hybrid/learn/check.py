@@ -16,7 +16,7 @@ _FEWEST = 20  # queries of one kind to judge by
 
 
 def check(searches: Sequence[Search], before: Scorer, after: Scorer) -> tuple[bool, str]:
-    """Whether `after` is clearly better by judgments or clicks and clearly worse by neither; and the figures."""
+    """Whether `after` is clearly better by judgments or clicks, and worse by neither. With the figures."""
     gains, figures = [], []
     if len(judged := [search for search in searches if not search.labelled.evidence]) >= _FEWEST:
         old = np.array([bpr.ndcg(before, _forgetful(search).example()) for search in judged])
@@ -29,7 +29,7 @@ def check(searches: Sequence[Search], before: Scorer, after: Scorer) -> tuple[bo
         change = _click_likelihoods(clicked, after) - _click_likelihoods([*map(_forgetful, clicked)], before)
         gains.append(_standard_errors(change))
         figures.append(
-            f"the clicks of {len(clicked):,} held-out queries became {np.exp(change.mean()):.2f} times as likely"
+            f"the clicks of {len(clicked):,} held-out queries got {np.exp(change.mean()):.2f} times as likely"
         )
     return max(gains) > _CLEAR and min(gains) > -_CLEAR, ", and ".join(figures)
 

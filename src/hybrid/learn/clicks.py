@@ -18,7 +18,7 @@ _POSITIONS = 30  # lower ones are seldom seen
 _ROUNDS = 15
 _STEPS = 30  # a ranker's belief is read off in this many steps
 _LEAST_LOOKS = 0.5  # keeps one stray click far down the page from outweighing all the rest
-_UNSHOWN = -1.0  # whatever ranked the page thought less of the films that it left out
+_UNSHOWN = -0.4  # whatever ranked the page thought less of the films that it left out
 
 
 class Clicked(NamedTuple):
@@ -77,7 +77,7 @@ def chances_of_relevance(gaps: Floats, evidence: Floats) -> tuple[Floats, Floats
 
 
 def _fit(pair: np.ndarray, position: np.ndarray, clicked: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The evidence for each (query, film), and the chance that a relevant film is clicked at each position."""
+    """The evidence for each (query, film), and how often a relevant film is clicked at each position."""
     seen, slip, share = 0.8 / np.sqrt(np.arange(position.max() + 1) + 1), 0.1, 0.2
     clicks = np.bincount(position, clicked)
     for _ in range(_ROUNDS):

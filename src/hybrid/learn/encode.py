@@ -63,7 +63,7 @@ def storable(
 
 
 def encode(model: Model, movies: Sequence[Movie]) -> Films:
-    """Films that arrive after the build. A known film keeps its serial, and with it what people think of it."""
+    """Films that arrive after the build. A known film keeps its serial, and with it its ratings."""
     hashes = hash_texts(movie.id for movie in movies)
     known = model.ids.find_hashes(hashes)
     fresh = (hashes % _FIRST_LIVE_SERIAL + _FIRST_LIVE_SERIAL).astype(np.int32)

@@ -12,7 +12,6 @@ from hybrid.model.memory import PAIR_WEIGHT, Memory, grams
 from hybrid.model.model import Model
 from hybrid.text.analyzer import handle
 
-_LEAST_VOTE = 0.1  # a skip low on the page is not worth keeping
 _MOST_VOTES = 60  # of one query
 
 
@@ -30,7 +29,7 @@ def remember(model: Model, movies: Sequence[Movie], labels: Sequence[Labelled]) 
     matrix = matrix * idf
     postings = (matrix / np.sqrt((matrix * matrix).sum(axis=1) + 1e-9)[:, None]).tocsc()
 
-    votes = [_strongest(labelled.votes()) for labelled in labels]
+    votes = [sorted(labelled.votes().items(), key=lambda vote: -vote[1])[:_MOST_VOTES] for labelled in labels]
     serials, columns = np.unique(
         np.array([film for cast in votes for film, _ in cast], np.int32), return_inverse=True
     )
@@ -52,9 +51,3 @@ def remember(model: Model, movies: Sequence[Movie], labels: Sequence[Labelled]) 
         Blobs.of([term.encode() for term in handles]),
         model.vocabulary.lookup.find(handles),
     )
-
-
-def _strongest(votes: dict[int, float]) -> list[tuple[int, float]]:
-    """Never empty, and the votes for come before the votes against."""
-    best, *rest = sorted(votes.items(), key=lambda item: -item[1])
-    return [best, *(item for item in rest if abs(item[1]) >= _LEAST_VOTE)][:_MOST_VOTES]

@@ -22,7 +22,7 @@ _MIN_QUERIES = 100  # below this, held-out queries cannot tell a gain from luck
 _HIDDEN_FROM, _UNITS = 1_000, 48  # the hidden layer needs this many judged queries
 _HELD_OUT = 0.15
 _SOFTEN = 0.4  # the catalogue's ranker is surer of itself than real labels bear out
-_CATALOGUE_L2, _LABEL_L2 = 1000.0, 6.0
+_CATALOGUE_L2, _LABEL_L2 = 1000.0, 2.0
 
 
 class Verdict(NamedTuple):

@@ -16,7 +16,7 @@ def made_up_queries(movies: Sequence[Movie], priors: Floats, size: int, random: 
     """Better-known films are asked for more often, as they are in life."""
 
     def one(values: Sequence[str]) -> str:
-        return values[random.integers(len(values))] if values else ""
+        return values[int(random.integers(len(values)))] if values else ""
 
     def piece(text: str, length: int) -> str:
         words, gap, length = (list(text), "", 2 * length) if has_han(text) else (text.split(), " ", length)
@@ -24,7 +24,7 @@ def made_up_queries(movies: Sequence[Movie], priors: Floats, size: int, random: 
         return gap.join(words[start : start + length])
 
     recipes: list[Callable[[Movie], list[str]]] = [
-        lambda movie: [movie.title, piece(movies[random.integers(len(movies))].plot, 1)],
+        lambda movie: [movie.title, piece(movies[int(random.integers(len(movies)))].plot, 1)],
         lambda movie: [piece(movie.title, 3)],
         lambda movie: [one([movie.title, *parts(movie.title)]), str(movie.year or "")],
         lambda movie: [one(movie.people[:4]), piece(movie.title, 2)],

@@ -1,8 +1,8 @@
 """The file format: a dataclass of arrays and plain values, read back without copying.
 
-    b"HYBRID\\0\\0" | format version, uint32 | header size, uint32 | JSON header | arrays, each 64-byte aligned
+    b"HYBRID\\0\\0" | format version, uint32 | header size, uint32 | JSON header | arrays
 
-In the header an array stands as [dtype, shape, offset from the first array].
+In the header an array stands as [dtype, shape, offset from the first array]. Each is 64-byte aligned.
 """
 
 import math

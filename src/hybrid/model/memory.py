@@ -28,7 +28,8 @@ def grams(words: Sequence[str]) -> list[str]:
 
 class Votes(NamedTuple):
     serials: Ints  # rising
-    tallies: Floats  # (wanted, passed over, the balance of those, the nearest query's likeness) x (serials, others)
+    # Rows: wanted, passed over, the balance of those, met at all, and the nearest query's likeness.
+    tallies: Floats  # a column for each serial, then one for every other film
     wanted: list[tuple[str, int]]  # the handles of the films most wanted, with their term numbers
 
     def of(self, serials: Ints) -> Floats:
@@ -71,13 +72,19 @@ class Memory:
         voted, votes, counts = self.votes.gather(nearest)
         films, columns = np.unique(voted, return_inverse=True)
         pulls = likeness**3
-        votes = votes * pulls.repeat(counts)
-        tallies = np.empty((4, len(films) + 1), np.float32)
-        tallies[0] = np.bincount(columns, np.maximum(votes, 0), len(films) + 1)
-        tallies[1] = np.bincount(columns, np.maximum(-votes, 0), len(films) + 1)
-        tallies[2] = (tallies[0] - tallies[1]) / (tallies[0] + tallies[1] + 0.05)
-        tallies[:2] /= pulls.sum() + 0.05
-        tallies[3] = likeness[0]
+        pull, total = pulls.repeat(counts), pulls.sum() + 0.05
+        wanted, passed, met = (
+            np.bincount(columns, weights * pull, len(films) + 1)
+            for weights in (np.maximum(votes, 0), np.maximum(-votes, 0), 1)
+        )
+        tallies = np.empty((5, len(films) + 1), np.float32)
+        tallies[:4] = (
+            wanted / total,
+            passed / total,
+            (wanted - passed) / (wanted + passed + 0.05),
+            met / total,
+        )
+        tallies[4] = likeness[0]
         best = (-tallies[0]).argsort(kind="stable")[:_RECALLED]
         best = films[best[tallies[0, best] > _LEAST_WANT]]
         handles = [handle.decode() for handle in self.handles.take(best.tolist())]

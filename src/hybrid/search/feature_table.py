@@ -21,7 +21,7 @@ _PARTS = ["title match"] * 3 + [
     "plot match",
 ]
 _BY_FIELD = {  # title, alias, series, people, characters, tags, facts, plot
-    "words": [3.0, 2.0, 2.0, 1.0, 1.0, 0.6, 2.5, 1.0],
+    "words": [3.0, 2.0, 2.0, 1.0, 1.0, 0.6, 2.5, 1.4],
     "phrases": [1.5, 1.0, 0.0, 0.0, 1.0, 0.5, 0.0, 0.5],
     "whole": [1.0, 1.0, 1.0, 3.5, 0.0, 0.5, 0.0, 0.0],
 }
@@ -32,7 +32,7 @@ FEATURES = [
         for field in Field
     ),
     *(Feature(f"BM25 in {field.name.lower()}", _PARTS[field], 0.0) for field in Field),
-    Feature("BM25", "words matched", 0.0),
+    Feature("BM25", "words matched", 0.4),
     Feature("BM25 against the best", "words matched", 1.5),
     Feature("BM25 place", "words matched", -0.3),
     Feature("first word", "words matched", 0.0),
@@ -46,13 +46,14 @@ FEATURES = [
     Feature("title holds the query", "title match", 1.0),
     Feature("title starts with the query", "title match", 0.5),
     Feature("title holds every character", "part of the title", 12.0),
-    Feature("title for a topic", "title match", -0.6),  # a film about robots need not be called "Robots"
+    # A film about robots need not be called "Robots".
+    Feature("wording for a topic", "words matched", -0.7),
     Feature("years apart", "genre and year", -0.5),
     Feature("genre and year asked of a person", "genre and year", 4.0),
     Feature("same sequel", "sequel number", 0.5),
     Feature("other sequel", "sequel number", -0.3),
     Feature("cosine", "similar meaning", 3.0),
-    Feature("cosine for a topic", "similar meaning", 12.0),
+    Feature("cosine for a topic", "similar meaning", 16.0),
     Feature("prior", "popularity", 3.5),
     Feature("quality", "rating", 0.05),
     Feature("recency", "recent release", 0.3),
@@ -60,6 +61,7 @@ FEATURES = [
     Feature("wanted by similar queries", "chosen for similar searches", 4.0),
     Feature("passed over by similar queries", "chosen for similar searches", -1.0),
     Feature("verdict of similar queries", "chosen for similar searches", 0.5),
+    Feature("met by similar queries", "chosen for similar searches", 0.0),
     Feature("nearest query's likeness", "chosen for similar searches", 0.0),
     # From here on a film is compared with the leader: the pool's best by the features above.
     Feature("cosine to the leader", "like the best match", 1.5),

@@ -16,7 +16,7 @@ from hybrid.search.query import PHRASE, TITLE_WORD, WORD, Query
 from hybrid.text.fields import Field
 from hybrid.text.titles import without_article
 
-_TITLE_PRIOR = PRIOR * np.array([feature.part == "title match" for feature in FEATURES])
+_WORDING = PRIOR * np.array([f.part == "title match" or f.name.startswith("BM25") for f in FEATURES])
 _BM25, _LEADER, _CONTEXT = AT["BM25 in title"], AT["cosine to the leader"], AT["query weight"]
 _BM25_WEIGHTS = np.array([2, 1, 0, 1, 1, 1, 1, 1], np.float32)  # by field
 
@@ -37,7 +37,7 @@ def features(query: Query, pool: Pool, impacts: Floats) -> Floats:
     if query.vector is not None:
         rows[AT["cosine"]] = pool.vectors @ query.vector
     if query.topicality:
-        rows[AT["title for a topic"]] = query.topicality * (_TITLE_PRIOR @ rows)
+        rows[AT["wording for a topic"]] = query.topicality * (_WORDING @ rows)
         rows[AT["cosine for a topic"]] = query.topicality * rows[AT["cosine"]]
     rows[AT["prior"] : AT["title length"] + 1] = pool.standing
     if query.votes:

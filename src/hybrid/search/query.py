@@ -16,7 +16,7 @@ _WANTED_BOOST = 3.0
 
 @dataclass(slots=True)
 class Query:
-    """A slot is one thing asked for: a word, a phrase, or a whole title or name. Any of its terms fills it."""
+    """A slot is one thing asked for: a word, a phrase, a whole title or name. Any of its terms fills it."""
 
     words: list[str]
     known: dict[str, Term]

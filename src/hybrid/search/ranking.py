@@ -44,7 +44,7 @@ def typed_film(query: Query, pool: Pool, impacts: Floats, scores: Floats) -> int
     for typed in query.typed:
         slots = [query.whole_slots[term] for term in typed.terms]
         titles = impacts[slots, : Field.ALIAS + 1]
-        films = titles.any(axis=(0, 1)).nonzero()[0]
+        films = np.flatnonzero(titles.sum(axis=(0, 1)))
         if typed.year and len(films):
             apart = np.abs(pool.years[films] - typed.year)
             films = films[apart <= min(apart.min(), 1)]  # a festival and a release can be a year apart

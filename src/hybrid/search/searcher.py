@@ -56,7 +56,7 @@ class Searcher:
         # A film that only a vector leg found counts towards the total; the store has counted the others.
         others = pool.records if recall.text is None else []
         if recall.text and not recall.text.match_all:
-            others = [pool.records[at] for at in (~impacts.any(axis=(0, 1))).nonzero()[0].tolist()]
+            others = [pool.records[at] for at in np.flatnonzero(impacts.sum(axis=(0, 1)) == 0).tolist()]
         listing = (
             page.sorted_listing(found.text + others, request.sort)
             if request.sort

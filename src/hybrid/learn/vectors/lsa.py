@@ -28,7 +28,7 @@ def principal_axes(vectors: Floats) -> Floats:
 
 
 def _orthonormal(columns: Floats) -> Floats:
-    """Through the Gram matrix, which is much quicker than QR. Directions that a tiny catalogue lacks are zero."""
+    """Through the Gram matrix, which is quicker than QR. Directions that a tiny catalogue lacks are 0."""
     sizes, axes = np.linalg.eigh((columns.T @ columns).astype(np.float64))
     scales = (sizes > 1e-6 * sizes.max()) / np.sqrt(np.maximum(sizes, 1e-30))
     basis: Floats = columns @ (axes * scales).astype(np.float32)

@@ -14,7 +14,7 @@ from hybrid.model.arrays import Bools, Floats, Longs
 from hybrid.text.fields import Field
 
 # A made-up query takes about this many terms from each field.
-_RECIPES = [
+_RECIPES: list[tuple[float, dict[Field, float]]] = [
     (0.20, {Field.TITLE: 2.5, Field.SERIES: 0.5}),
     (0.10, {Field.TITLE: 2, Field.CHARACTERS: 1, Field.PEOPLE: 0.5}),
     (0.05, {Field.CHARACTERS: 2}),

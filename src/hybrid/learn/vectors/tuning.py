@@ -13,7 +13,7 @@ SCALE = 12.0  # cosines lie within -1 and 1, too close together for a softmax
 
 
 class Tuner:
-    """Queries and films share the term vectors. Each film also has a vector of its own, added to its terms'."""
+    """Queries and films share the term vectors. A film's own vector is added to its terms'."""
 
     def __init__(self, bags: Bags, idf: Floats, terms: Floats, films: Floats) -> None:
         self._idf = idf
