@@ -68,7 +68,7 @@ def taste_scorer(
     units = _UNITS if len(examples) >= _HIDDEN_FROM else 0
     # Whole pools: keeping as negatives only the films that the prior favours would teach its opposite.
     size = max((len(example.grades) for example in examples), default=0)
-    return bpr.fit(examples, PRIOR, units=units, l2=_L2, epochs=8, negatives=size, seed=seed), len(examples)
+    return bpr.fit(examples, PRIOR, units=units, l2=_L2, epochs=8, hardest=size, seed=seed), len(examples)
 
 
 def _folds(ratings: Ratings, random: np.random.Generator) -> Iterator[tuple[Ratings, list[Case]]]:
