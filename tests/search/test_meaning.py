@@ -2,6 +2,9 @@
 
 import pytest
 
+from hybrid.catalog.movie import Movie
+from hybrid.indexing.updates import upsert
+
 
 def people(index, hit):
     return index.movie(hit.id).people
@@ -88,3 +91,12 @@ def test_synonyms(build, tmp_path):
     assert [hit.id for hit in index.search("motorcars", mode="bm25").hits] == ["car"]
     assert index.search("星爷").hits[0].id == "chow"
     assert index.search("the boat one").hits[0].id == "boat"
+
+
+def test_a_chinese_name_that_only_a_plot_has_finds_the_film(build):
+    index = build(
+        [{"id": "built", "title": "闹海", "plot": "龙王三太子敖丙被打死"}, {"id": "2", "title": "活着"}]
+    )
+    upsert(index.store, [Movie("live", "封神", plot="殷寿与妲己")])
+    assert [index.search(name).hits[0].id for name in ("敖丙", "妲己")] == ["built", "live"]
+    assert index.search("丙敖").total == 0

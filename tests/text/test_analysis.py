@@ -23,10 +23,19 @@ from hybrid.text.normalize import runs
         ("Ｓｐｅｅｄ　２", "speed II"),
         ("Æon Straße", "aeon strasse"),
         ("臥虎藏龍", "卧虎藏龙"),
+        ("Rocky™", "rocky"),
+        ("Inter\u00adstellar", "interstellar"),
+        ("となりのトトロ", "となりの ﾄﾄﾛ"),
+        ("وَجْدَة", "وجدة"),
     ],
 )
 def test_spellings_of_one_text_have_the_same_terms(one, other):
     assert stems(runs(one)) == stems(runs(other)) != []
+
+
+@pytest.mark.parametrize("text", ["दिलवाले दुल्हनिया", "องค์บาก", "брат 2", "올드보이"])
+def test_words_of_other_scripts_stay_whole(text):
+    assert runs(text) == text.split()
 
 
 @settings(derandomize=True)

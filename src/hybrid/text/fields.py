@@ -10,6 +10,7 @@ from hybrid.text import titles
 from hybrid.text.analyzer import Analyzer, genre_term, handle, phrases, stems, whole
 from hybrid.text.chinese import pinyin
 from hybrid.text.normalize import has_han, runs
+from hybrid.text.wordlists import STOP
 
 
 class Field(IntEnum):
@@ -69,8 +70,18 @@ class FieldReader:
         return [*stems(words), *phrases(words), whole(words)] if words else []
 
     def _plot(self, plot: str) -> list[str]:
-        terms = stems(self.analyzer.words(plot))
-        return terms + list(filter(self._is_used, map("_".join, pairwise(terms))))
+        words = self.analyzer.words(plot)
+        terms = stems(words)
+        found = list(filter(self._is_used, map("_".join, pairwise(terms))))
+        if has_han(plot):
+            found += [pair for pair in _unknown_words(words) if not self._is_used(pair)]
+        return terms + found
+
+
+def _unknown_words(words: list[str]) -> list[str]:
+    """A Chinese name that is in no dictionary is cut into characters, and only their pairs can find it."""
+    lone = [word if len(word) == 1 and has_han(word) and word not in STOP else "" for word in words]
+    return [f"{a}_{b}" for a, b in pairwise(lone) if a and b]
 
 
 def _series(title: str) -> Iterator[str]:

@@ -7,10 +7,18 @@ from typing import Any
 
 HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 _HAN = re.compile(f"[{HAN}]")
-_RUN = re.compile(rf"[{HAN}]+|[^\W_{HAN}]{{1,64}}")
+# Japanese has no spaces, but a word ends where katakana does.
+_KATAKANA = "\u30a1-\u30fa\u30fc"
+# Indian scripts, Thai and Lao write vowels as marks, which to `re` are no part of a word.
+_MARKS = "".join(char for char in map(chr, range(0x900, 0xF00)) if unicodedata.category(char)[0] == "M")
+_RUN = re.compile(
+    rf"[{HAN}]+|[{_KATAKANA}]{{1,64}}|[^\W_{HAN}{_KATAKANA}](?:[^\W_{HAN}{_KATAKANA}]|[{_MARKS}]){{0,63}}"
+)
 _ASCII_RUN = re.compile("[a-z0-9]{1,64}")
 _ACRONYM = re.compile(r"\b[a-z](?:\.[a-z]\b)+")
-_ACCENT = re.compile("[\u0300-\u036f]")
+_ACCENT = re.compile("[\u0300-\u036f\u05b0-\u05bd\u05c1\u05c2\u064b-\u0652]")  # with Hebrew and Arabic vowels
+# Marks that would turn into letters ("Rocky™"), and invisible ones that would cut a word in two.
+_NOT_TEXT = re.compile("[™℠\u00ad\u200d\u2060\ufeff]")
 
 
 @cache
@@ -46,7 +54,7 @@ def has_han(text: str) -> bool:
 def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
-    return unicodedata.normalize("NFKC", text).casefold().translate(_FOLDS)
+    return unicodedata.normalize("NFKC", _NOT_TEXT.sub("", text)).casefold().translate(_FOLDS)
 
 
 def runs(text: str) -> list[str]:
