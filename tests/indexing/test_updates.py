@@ -74,3 +74,14 @@ def test_a_missing_index_is_not_created_by_an_update(library, action):
     with pytest.raises(MissingIndexError, match="hybrid index"):
         getattr(library, action[0])(*action[1:])
     assert library.store.generations() == []
+
+
+def test_a_new_film_is_suggested_while_its_title_is_typed(library):
+    library.build()
+    library.upsert(NEWCOMER, Movie("near", "The Harbout"), Movie("han", "饕餮之夜"))
+    index = library.open()
+    for typed, film in [("qui", "new"), ("Quillifer Ri", "new"), ("the harbout", "near"), ("饕", "han")]:
+        response = index.suggest(typed)
+        assert (response.hits[0].id, response.corrected) == (film, None)
+    elsewhere = index.suggest("quiz")
+    assert (elsewhere.hits, elsewhere.total) == ([], 0)

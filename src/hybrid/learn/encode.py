@@ -72,7 +72,8 @@ def encode(model: Model, movies: Sequence[Movie]) -> Films:
 
     @lru_cache(maxsize=1 << 17)
     def is_used(term: str) -> bool:
-        return bool(model.vocabulary.find([term]))
+        # The speller cannot complete a new title, so the store must know how it opens.
+        return term.startswith("<") or bool(model.vocabulary.find([term]))
 
     corpus = Corpus.read([movies[at] for at in order.tolist()], FieldReader(model.analyzer, is_used))
     films, space = np.arange(len(movies)), model.space

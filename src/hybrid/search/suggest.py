@@ -1,16 +1,21 @@
 """Search as you type: titles that start with what was typed, then whatever else matches it."""
 
+from itertools import compress
 from time import perf_counter
 
+import numpy as np
+
+from hybrid.model.record import TITLE_BYTES
 from hybrid.search import page, ranking
 from hybrid.search.messages import Request, Response
 from hybrid.search.pool import Pool
 from hybrid.search.searcher import Searcher
 from hybrid.search.understand import understand
 from hybrid.store.protocol import Filter, Recall, TextLeg
-from hybrid.text.analyzer import stem, whole
+from hybrid.text.analyzer import opening, stem, whole
 from hybrid.text.fields import Field
 from hybrid.text.normalize import runs
+from hybrid.text.titles import without_article
 
 _POOL, _PRIOR_WEIGHT = 30, 6.0
 _MOST_TITLES, _LAST_WORDS = 20, 3
@@ -31,15 +36,25 @@ def suggest(searcher: Searcher, request: Request) -> Response:
     query.known |= model.vocabulary.find(titles + terms)
     title_slot = query.add_slot(dict.fromkeys(titles, _TITLE_BOOST))
     query.add_slot({term: 0.7 for term in terms if term in query.known}, (0.5, 0, 0.5, 0))
+    typed = "".join(without_article(words))
+    live_slot = query.add_slot({opening([typed]): _TITLE_BOOST} if typed else {})
     leg = TextLeg(query.boosts, max(_POOL, request.k), _PRIOR_WEIGHT, match_all=not request.query.strip())
     recalled = searcher.reader.recall(Recall(Filter(), leg))
     pool = Pool(recalled.text)
     impacts = pool.impacts(query)
+    # A film added live is recalled by its first letters, and the rest of its title may differ.
+    is_live = impacts[live_slot].any(axis=0)
+    goes_on = is_live & np.strings.startswith(pool.titles, typed.encode()[:TITLE_BYTES])
+    astray = is_live & ~goes_on & ~impacts[:live_slot].any(axis=(0, 1))
+    if astray.any():
+        pool = Pool(list(compress(pool.records, ~astray)))
+        impacts, goes_on = impacts[..., ~astray], goes_on[~astray]
 
     scored = ranking.by_ranker(model, query, pool, impacts)
     # Half a title says little about which film is meant, so the better known leads.
-    starts_so = impacts[title_slot, : Field.ALIAS + 1].any(axis=0) * (1 + 3 * pool.priors)
+    starts_so = (impacts[title_slot, : Field.ALIAS + 1].any(axis=0) | goes_on) * (1 + 3 * pool.priors)
     scored = scored.plus(ranking.named("title starts so", _STARTS_SO * starts_so))
     hits = page.hits(page.listing(pool, scored), request, searcher.reader, query.words + endings)
     took_ms = round((perf_counter() - started) * 1000, 3)
-    return Response(hits, recalled.total, took_ms, query.corrected if hits and not titles else None)
+    corrected = query.corrected if hits and not titles and not goes_on.any() else None
+    return Response(hits, recalled.total - int(astray.sum()), took_ms, corrected)

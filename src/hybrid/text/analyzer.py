@@ -6,6 +6,7 @@ A term is one of:
     time_travel  星_际        a phrase: two stems, or two Chinese characters, side by side
     =toystory2               a whole title, name or tag, run together
     ^lotr                    a title's initials
+    <toy                     how a title begins, for suggesting a film that was added live
     genre:comedy  year:1995  decade:1990
     #2f9c01ab                one film, for recalling what past queries wanted
 """
@@ -51,6 +52,11 @@ def phrases(words: Sequence[str]) -> list[str]:
 
 def whole(words: Iterable[str]) -> str:
     return "=" + "".join(words)[:200]
+
+
+def opening(words: Iterable[str]) -> str:
+    """Three letters, or one Chinese character."""
+    return "<" + "".join(words).encode()[:3].decode(errors="ignore")
 
 
 def handle(movie_id: str) -> str:

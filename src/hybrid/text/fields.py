@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from hybrid.catalog.movie import Movie
 from hybrid.text import titles
-from hybrid.text.analyzer import Analyzer, genre_term, handle, phrases, stems, whole
+from hybrid.text.analyzer import Analyzer, genre_term, handle, opening, phrases, stems, whole
 from hybrid.text.chinese import pinyin
 from hybrid.text.normalize import has_han, runs
 from hybrid.text.wordlists import STOP
@@ -26,7 +26,7 @@ class Field(IntEnum):
 
 class FieldReader:
     def __init__(self, analyzer: Analyzer, is_used: Callable[[str], bool]) -> None:
-        """`is_used` picks which of the optional terms to keep: a plot's phrases, and the film's handle."""
+        """`is_used` picks which of the optional terms to keep: a plot's phrases, a handle, an opening."""
         self.analyzer = analyzer
         self._is_used = is_used
         # Names and tags recur from film to film.
@@ -40,6 +40,7 @@ class FieldReader:
         alias = [whole([spelling]) for spelling in looser]
         for name in movie.aliases:
             alias += self._text(name) + [whole([spelling]) for spelling in titles.spellings(name)]
+        optional = [handle(movie.id), opening(titles.without_article(runs(movie.title)))]
         return [
             title,
             list(dict.fromkeys(alias)),
@@ -47,7 +48,7 @@ class FieldReader:
             self._people(movie),
             [term for name in movie.characters for term in self._text(name)],
             [term for tag in movie.tags for term in self.tag(tag)],
-            [*_facts(movie), *filter(self._is_used, [handle(movie.id)])],
+            [*_facts(movie), *filter(self._is_used, optional)],
             self._plot(movie.plot),
         ]
 
