@@ -51,3 +51,11 @@ def test_training_finds_a_planted_rule_that_no_weighted_sum_can_express():
     linear, hidden = (bpr.fit(examples[100:], Scorer.of([0, 0]), units=units, l2=0.1) for units in (0, 16))
     assert np.mean([bpr.ndcg(hidden, example) for example in examples[:100]]) > 0.9
     assert np.mean([bpr.ndcg(linear, example) for example in examples[:100]]) < 0.8
+
+
+def test_training_is_stable_when_scores_lie_far_apart():
+    rng = np.random.default_rng(0)
+    pools = rng.normal(size=(200, 20, 2)).astype(np.float32)
+    examples = [bpr.Example(pool, (pool[:, 0] > 0).astype(np.float32)) for pool in pools]
+    trained = bpr.fit(examples, Scorer.of([100, 0]), l2=0, rate=0.1)
+    assert trained.linear == pytest.approx([100, 0], abs=10)

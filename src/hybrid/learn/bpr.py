@@ -140,9 +140,7 @@ def pair_weights(scores: Floats, batch: Batch) -> Floats:
 
 def _odds(scores: Floats) -> Floats:
     """examples x better x worse: the odds that the scorer gives to the wrong order."""
-    strengths = np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), -60))
-    odds: Floats = strengths[:, None, :] / strengths[:, :_BETTER, None]
-    return odds
+    return np.exp(np.clip(scores[:, None, :] - scores[:, :_BETTER, None], -30, 30))
 
 
 def loss(scorer: Scorer, batch: Batch, weights: Floats | None = None) -> tuple[float, list[Floats]]:

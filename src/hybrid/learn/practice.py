@@ -1,6 +1,7 @@
 """The searches that the ranker trains on: labelled queries, on pools from the product's own recall."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,12 +14,14 @@ from hybrid.model.arrays import Floats
 from hybrid.model.memory import Memory
 from hybrid.model.scorer import Scorer
 from hybrid.search.features import features
+from hybrid.search.pool import Pool
 from hybrid.search.query import Query
 from hybrid.search.searcher import Searcher
 from hybrid.search.understand import understand
 
 _MAX_QUERIES = 12_000  # more add time and little else
-_NEW_FILM_SHARE = 0.25  # how often training pretends that nobody has searched for the film before
+_RERANK_SHARE = 0.35
+_NEW_FILM_SHARE = 0.15  # how often training pretends that nobody has searched for the film before
 
 
 class Search(NamedTuple):
@@ -34,8 +37,7 @@ class Search(NamedTuple):
         return bpr.Example(self.features, self.values(self.labelled.grades, 0))
 
 
-def practise(searcher: Searcher, query: Query, labelled: Labelled) -> Search:
-    pool = searcher.pool(query)
+def practise(query: Query, labelled: Labelled, pool: Pool) -> Search:
     return Search(query, labelled, pool.serials.tolist(), features(query, pool, pool.impacts(query)))
 
 
@@ -52,7 +54,13 @@ def out_of_fold(
         query = understand(searcher.model, labels[at].query)
         hidden = asked_for[films[at]] if random.random() < _NEW_FILM_SHARE else [at]
         query.remember(memory.consult(query.said, hidden))
-        searches.append(practise(searcher, query, labels[at]))
+        pool = searcher.pool(query)
+        searches.append(practise(query, labels[at], pool))
+        # Judged films are some engine's results, as `ids` are. Among them none is wrong for being unjudged.
+        if labels[at].evidence is None and random.random() < _RERANK_SHARE:
+            judged = zip(pool.records, searches[-1].serials, strict=True)
+            pool = Pool([record for record, serial in judged if serial in labels[at].grades])
+            searches.append(practise(replace(query, is_rerank=True), labels[at], pool))
     return searches
 
 

@@ -34,8 +34,8 @@ class Verdict(NamedTuple):
 
 def catalogue_ranker(searcher: Searcher, made_up: Sequence[Labelled], seed: int) -> Scorer:
     """Made-up queries are only roughly like real ones, so they move the hand-set weights only a little."""
-    searches = (practise(searcher, understand(searcher.model, entry.query), entry) for entry in made_up)
-    examples = [search.example() for search in searches]
+    queries = ((understand(searcher.model, labelled.query), labelled) for labelled in made_up)
+    examples = [practise(query, labelled, searcher.pool(query)).example() for query, labelled in queries]
     return bpr.fit(examples, Scorer.of(PRIOR.tolist()), l2=_CATALOGUE_L2, seed=seed)
 
 
@@ -66,9 +66,11 @@ def label_ranker(
         return bpr.fit(chosen, prior, units=units, l2=_LABEL_L2, epochs=epochs, members=members, seed=seed)
 
     held_out = max(int(len(examples) * _HELD_OUT), _MIN_QUERIES // 2)
-    helps, figures = check(searches[:held_out], model.ranker, fit(examples[held_out:], epochs=4, members=1))
+    held_out += searches[held_out].query.is_rerank  # a query's two searches stay on one side
+    unseen = [search for search in searches[:held_out] if not search.query.is_rerank]
+    helps, figures = check(unseen, model.ranker, fit(examples[held_out:], epochs=4, members=1))
     if not helps:
         return declined(f"The ranker keeps its weights, since {source} bring no clear gain: {figures}.")
-    queries = [(search.query, search.labelled) for search in searches]
+    queries = [(search.query, search.labelled) for search in searches if not search.query.is_rerank]
     ranker = fit(examples, epochs=14, members=2)
     return Verdict(ranker, memory, queries, f"The ranker learned from {source}: {figures}.")

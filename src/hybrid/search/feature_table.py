@@ -76,6 +76,7 @@ FEATURES = [
     Feature("newer than the leader", "recent release", 0.0),
     # The same for every film, so they count only through the hidden layer.
     Feature("query weight", "baseline", 0.0),
+    Feature("films were given", "baseline", 0.0),
     Feature("query length", "baseline", 0.0),
     Feature("query names a title", "baseline", 0.0),
     Feature("query names a person", "baseline", 0.0),

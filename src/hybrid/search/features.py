@@ -121,6 +121,7 @@ def _compare_with_leader(rows: Floats, query: Query, pool: Pool, impacts: Floats
     )
     rows[_CONTEXT:].T[:] = (
         query.weight / 20,
+        query.is_rerank,
         len(query.words) / 5,
         query.naming,
         query.people,

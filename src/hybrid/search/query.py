@@ -38,6 +38,7 @@ class Query:
     year: int = 0
     sequel: int = 0
     is_excerpt: bool = False  # enough Chinese that a title which holds it all is the one meant
+    is_rerank: bool = False  # the films are another engine's results
     browsing: bool = False  # nothing was asked for, so every film matches
     broad: bool = False  # at most genres and years were asked for
     corrected: str | None = None

@@ -39,6 +39,7 @@ class Searcher:
 
     def understand(self, request: Request, *, mend: bool = True) -> Query:
         query = understand(self.model, request.query, mend=mend)
+        query.is_rerank = request.ids is not None
         if self.model.memory and request.mode == "ranked":
             query.remember(self.model.memory.consult(query.said))
         return query
