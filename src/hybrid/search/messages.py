@@ -1,6 +1,6 @@
 """The request and the response: one shape for Python, `--batch` and HTTP."""
 
-from typing import Annotated, Any, Literal, TypeVar, cast
+from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -102,7 +102,7 @@ def parse_request(source: bytes | dict[str, Any]) -> Request:
 
 def parse_options(id_or_title: str, options: dict[str, Any]) -> Options:
     """Check the arguments of `similar`."""
-    _checked(id_or_title, cast(type[str], Id))
+    _checked(id_or_title, Id)
     return _checked(options, Options)
 
 
