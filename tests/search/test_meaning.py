@@ -2,6 +2,7 @@
 
 import pytest
 
+from hybrid.catalog.genres import genre_key
 from hybrid.catalog.movie import Movie
 from hybrid.indexing.updates import upsert
 
@@ -100,3 +101,10 @@ def test_a_chinese_name_that_only_a_plot_has_finds_the_film(build):
     upsert(index.store, [Movie("live", "封神", plot="殷寿与妲己")])
     assert [index.search(name).hits[0].id for name in ("敖丙", "妲己")] == ["built", "live"]
     assert index.search("丙敖").total == 0
+
+
+@pytest.mark.parametrize("query", ["romcom", "rom com", "rom-coms"])
+def test_shorthand_for_two_genres(sample_index, query):
+    response = sample_index.search(query, k=5)
+    assert response.corrected is None
+    assert [{"comedy", "romance"} <= set(map(genre_key, hit.genres)) for hit in response.hits] == [True] * 5

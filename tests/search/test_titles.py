@@ -3,6 +3,7 @@
 import random
 
 import pytest
+from support.command import on
 
 
 @pytest.mark.parametrize(
@@ -125,3 +126,20 @@ def test_a_title_of_symbols_or_stop_words_can_be_found(build):
 )
 def test_suggestions_start_with_what_was_typed(sample_index, typed, title):
     assert sample_index.suggest(typed).hits[0].title.startswith(title)
+
+
+def test_a_film_added_live_is_found_by_a_title_that_reads_as_something_else(
+    build, run_hybrid, tmp_path, index_name, es
+):
+    index = build(
+        [{"id": str(year), "title": "Dread", "genres": ["Horror"], "year": year} for year in (1998, 1999)]
+    )
+    titles = ["Scary Movie", "Watch", "1999", "Dreadz"]
+    added = tmp_path / "added.csv"
+    added.write_text("id,title,year\n" + "".join(f"new {title},{title},2031\n" for title in titles))
+    assert run_hybrid("upsert", added, *on(index_name, es)).code == 0
+    responses = [index.search(title) for title in titles]
+    assert [(response.hits[0].title, response.corrected) for response in responses] == [
+        (t, None) for t in titles
+    ]
+    assert index.search("2031").total == len(titles)

@@ -39,6 +39,8 @@ _SUFFIX = re.compile("(movies?|films?|片|电影|電影)$")
 
 
 def _squeeze(spelling: str) -> str:
+    if spelling.isascii() and spelling.isalnum():  # every word of every query comes this way
+        return spelling.lower()
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", spelling).casefold())
 
 
@@ -56,7 +58,8 @@ _NAMES = _names()
 
 def _find(spelling: str) -> tuple[str, str] | None:
     squeezed = _squeeze(spelling)
-    return _NAMES.get(squeezed) or _NAMES.get(_SUFFIX.sub("", squeezed))
+    suffix = _SUFFIX.search(squeezed)
+    return _NAMES.get(squeezed) or (_NAMES.get(squeezed[: suffix.start()]) if suffix else None)
 
 
 def is_genre(spelling: str) -> bool:

@@ -140,7 +140,8 @@ def pair_weights(scores: Floats, batch: Batch) -> Floats:
 
 def _odds(scores: Floats) -> Floats:
     """examples x better x worse: the odds that the scorer gives to the wrong order."""
-    return np.exp(np.clip(scores[:, None, :] - scores[:, :_BETTER, None], -30, 30))
+    odds: Floats = np.exp(np.clip(scores[:, None, :] - scores[:, :_BETTER, None], -30, 30))
+    return odds
 
 
 def loss(scorer: Scorer, batch: Batch, weights: Floats | None = None) -> tuple[float, list[Floats]]:

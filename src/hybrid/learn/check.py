@@ -5,13 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from hybrid.learn import bpr
-from hybrid.learn.clicks import chances_of_relevance
+from hybrid.learn.clicks import log_likelihoods
 from hybrid.learn.practice import Search, by_search, clicks_against
 from hybrid.model.arrays import Floats
 from hybrid.model.scorer import Scorer
 from hybrid.search.feature_table import FROM_MEMORY
 
 _CLEAR = 1.65  # standard errors: luck gives as much one time in twenty
+_LEAST_CHANGE = 0.005  # in log likelihood; two rankers that both explain nothing differ by less
 _FEWEST = 20  # queries of one kind to judge by
 
 
@@ -27,7 +28,7 @@ def check(searches: Sequence[Search], before: Scorer, after: Scorer) -> tuple[bo
         )
     if len(clicked := [search for search in searches if search.labelled.evidence]) >= _FEWEST:
         change = _click_likelihoods(clicked, after) - _click_likelihoods([*map(_forgetful, clicked)], before)
-        gains.append(_standard_errors(change))
+        gains.append(_standard_errors(change) if abs(change.mean()) > _LEAST_CHANGE else 0.0)
         figures.append(
             f"the clicks of {len(clicked):,} held-out queries got {np.exp(change.mean()):.2f} times as likely"
         )
@@ -42,7 +43,7 @@ def _forgetful(search: Search) -> Search:
 def _click_likelihoods(searches: Sequence[Search], ranker: Scorer) -> Floats:
     """Only the films shown count, or any log would seem to help by teaching what was shown."""
     scores = [ranker.score(search.features) for search in searches]
-    _, likelihoods = chances_of_relevance(*clicks_against(searches, scores))
+    likelihoods = log_likelihoods(*clicks_against(searches, scores))
     return np.array([own.sum() for own in by_search(searches, likelihoods)])
 
 

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy.optimize import isotonic_regression
 from scipy.special import expit, logit
 
 from hybrid.catalog.dataset import Impression
@@ -16,8 +17,9 @@ from hybrid.model.queries import query_key
 
 _POSITIONS = 30  # lower ones are seldom seen
 _ROUNDS = 15
-_STEPS = 30  # a ranker's belief is read off in this many steps
+_STEPS = 20  # a ranker's belief is read off in this many steps
 _LEAST_LOOKS = 0.5  # keeps one stray click far down the page from outweighing all the rest
+_LEAST_CHANCE = 0.15  # below it, differences between films are slips of the finger, and there are many
 _UNSHOWN = -0.4  # whatever ranked the page thought less of the films that it left out
 
 
@@ -56,24 +58,42 @@ def weigh_clicks(log: Sequence[Impression]) -> tuple[dict[str, Clicked], list[fl
     }, (looks / looks[0]).tolist()
 
 
-def chances_of_relevance(gaps: Floats, evidence: Floats) -> tuple[Floats, Floats]:
+def chances_of_relevance(gaps: Floats, evidence: Floats) -> Floats:
     """Combine the clicks with what a ranker already believes: `gaps` is how far it put each film behind.
 
     So a skip low on the page, which says next to nothing, is not taken for a verdict. Evidence is NaN for
-    a film that was never shown. Also gives the log likelihood of each film's clicks under that ranker.
+    a film that was never shown.
     """
+    shares = _shares(gaps, evidence, ordered=False)
+    chances: Floats = expit(logit(shares) + np.nan_to_num(evidence, nan=_UNSHOWN)).astype(np.float32)
+    chances[chances < _LEAST_CHANCE] = 0
+    return chances
+
+
+def log_likelihoods(gaps: Floats, evidence: Floats) -> Floats:
+    """How well the ranker's order accounts for each film's clicks; 0 for a film that was never shown."""
+    shares = _shares(gaps, evidence, ordered=True)
+    likelihoods: Floats = np.logaddexp(np.log(shares) + np.nan_to_num(evidence), np.log1p(-shares))
+    return likelihoods
+
+
+def _shares(gaps: Floats, evidence: Floats, ordered: bool) -> np.ndarray:
+    """For each film, the share of those as far behind that are relevant. If `ordered`, it never rises."""
     shown = ~np.isnan(evidence)
     if not shown.any():
-        return np.zeros_like(gaps), np.zeros_like(gaps)
-    steps = np.quantile(gaps[shown], np.linspace(0, 1, _STEPS)).searchsorted(gaps)
-    counts = np.bincount(steps[shown], minlength=_STEPS + 1)
+        return np.full(len(gaps), 0.01)
+    # Steps with as many shown films in each, and none wider than a point of score.
+    edges = np.union1d(np.quantile(gaps[shown], np.linspace(0, 1, _STEPS)), np.arange(_STEPS))
+    steps = edges.searchsorted(gaps)
+    counts = np.bincount(steps[shown], minlength=len(edges) + 1) + 1
     shares = np.full(len(counts), 0.2)
     for _ in range(_ROUNDS):
         chances = expit(logit(shares)[steps[shown]] + evidence[shown])
-        shares = (np.bincount(steps[shown], chances, len(counts)) + 0.01) / (counts + 1)
-    chances = expit(logit(shares)[steps] + np.where(shown, evidence, _UNSHOWN))
-    likelihoods = np.logaddexp(np.log(shares)[steps] + np.nan_to_num(evidence), np.log1p(-shares)[steps])
-    return chances.astype(np.float32), likelihoods.astype(np.float32)
+        shares = (np.bincount(steps[shown], chances, len(counts)) + 0.01) / counts
+        if ordered:
+            shares = isotonic_regression(shares, weights=counts, increasing=False).x
+    by_film: np.ndarray = shares[steps]
+    return by_film
 
 
 def _fit(pair: np.ndarray, position: np.ndarray, clicked: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -85,8 +105,10 @@ def _fit(pair: np.ndarray, position: np.ndarray, clicked: np.ndarray) -> tuple[n
         relevance = expit(np.bincount(pair, evidence) + logit(share))
         relevant = relevance[pair]
         # Each estimate is smoothed, and kept from the ends where a small log would drive it.
-        seen = np.clip(
-            (clicks + 0.5) / (np.bincount(position, relevant + (1 - relevant) * slip) + 1), 0.02, 0.95
+        chances = np.bincount(position, relevant + (1 - relevant) * slip) + 1
+        # People read from the top. Without that, a poor film that is always first would pass for unseen.
+        seen = isotonic_regression((clicks + 0.5) / chances, weights=chances, increasing=False).x.clip(
+            0.02, 0.95
         )
         slips = (clicked @ (1 - relevant) + 0.1) / (seen[position] @ (1 - relevant) + 1)
         slip, share = float(np.clip(slips, 0.01, 0.5)), float(np.clip(relevance.mean(), 0.02, 0.6))

@@ -69,7 +69,7 @@ def graded(searches: Sequence[Search], ranker: Scorer) -> list[bpr.Example]:
     examples = [search.example() for search in searches]
     if clicked := [at for at, search in enumerate(searches) if search.labelled.evidence]:
         chosen = [searches[at] for at in clicked]
-        chances, _ = chances_of_relevance(*clicks_against(chosen, [ranker.score(s.features) for s in chosen]))
+        chances = chances_of_relevance(*clicks_against(chosen, [ranker.score(s.features) for s in chosen]))
         for at, grades in zip(clicked, by_search(chosen, chances), strict=True):
             examples[at] = examples[at]._replace(grades=grades)
     return examples

@@ -22,7 +22,7 @@ _MIN_QUERIES = 100  # below this, held-out queries cannot tell a gain from luck
 _HIDDEN_FROM, _UNITS = 1_000, 48  # the hidden layer needs this many judged queries
 _HELD_OUT = 0.15
 _SOFTEN = 0.4  # the catalogue's ranker is surer of itself than real labels bear out
-_CATALOGUE_L2, _LABEL_L2 = 1000.0, 2.0
+_CATALOGUE_L2, _LINEAR_L2, _HIDDEN_L2 = 1000.0, 10.0, 2.0
 
 
 class Verdict(NamedTuple):
@@ -62,8 +62,8 @@ def label_ranker(
         # Clicks are too noisy for a hidden layer, which would learn their noise.
         units = _UNITS if sum(labelled.evidence is None for labelled in labels) >= _HIDDEN_FROM else 0
         prior = Scorer.of((_SOFTEN * model.ranker.linear).tolist())
-        members = members if units else 1
-        return bpr.fit(chosen, prior, units=units, l2=_LABEL_L2, epochs=epochs, members=members, seed=seed)
+        l2, members = (_HIDDEN_L2, members) if units else (_LINEAR_L2, 1)
+        return bpr.fit(chosen, prior, units=units, l2=l2, epochs=epochs, members=members, seed=seed)
 
     held_out = max(int(len(examples) * _HELD_OUT), _MIN_QUERIES // 2)
     held_out += searches[held_out].query.is_rerank  # a query's two searches stay on one side

@@ -20,6 +20,7 @@ from hybrid.text.titles import sequel_number, without_article
 _K1 = np.array([0, 0, 0, 0.5, 0.5, 1.2, 0, 1.2], np.float32)
 _B = np.array([0, 0, 0, 0, 0.3, 0.4, 0, 0.7], np.float32)
 _USUAL_TITLE = 3  # words
+_USUAL_VARIETY = 0.55  # nearly every real plot has a larger share of distinct terms
 _CHUNK = 20_000  # films packed at a time, to bound the scratch memory
 
 
@@ -57,7 +58,7 @@ class Packer:
             chunk = slice(start, start + _CHUNK)
             movies = [self._corpus.movies[film] for film in films[chunk].tolist()]
             cards = [_card(movie) for movie in movies]
-            headers = self._headers(movies, vectors[chunk])
+            headers = self._headers(movies, vectors[chunk], self._stuffing(films[chunk]))
             headers["serial"] = serials[chunk]
             if similar is not None:
                 headers["session"] = np.rint(127 * unit(similar[chunk, : record.SESSION_DIMENSIONS]))
@@ -66,7 +67,7 @@ class Packer:
             records += map(b"".join, zip(heads, cards, self._entries(films[chunk]), strict=True))
         return Blobs.of(records)
 
-    def _headers(self, movies: list[Movie], vectors: Floats) -> np.ndarray:
+    def _headers(self, movies: list[Movie], vectors: Floats, stuffing: np.ndarray) -> np.ndarray:
         norms, headers = self._norms, np.zeros(len(movies), record.HEADER)
         titles = [without_article(runs(movie.title)) for movie in movies]
         years, ratings, votes = np.array(
@@ -75,6 +76,7 @@ class Packer:
         lengths = np.array([len(words) for words in titles])
         scales = np.maximum(np.abs(vectors).max(axis=1), 1e-9) / 127
         sure = np.where(votes > 0, votes / (votes + norms.usual_votes), 0.5) * (ratings > 0)
+        quality = np.clip((ratings - norms.mean_rating) / norms.rating_spread, -4, 4) * sure
         numbers = {
             "year": years,
             "rating": ratings,
@@ -84,14 +86,24 @@ class Packer:
             "title_norm": 2.2 / (1.3 + 0.9 * lengths / _USUAL_TITLE),  # BM25's, for a word that occurs once
             "scale": scales,
             "prior": priors(movies, norms),
-            "quality": np.clip((ratings - norms.mean_rating) / norms.rating_spread, -4, 4) * sure,
+            "quality": quality,
             "recency": np.exp(np.minimum(years - norms.latest_year, 0) / 15),
+            "unliked": np.maximum((votes == 0) * (norms.most_votes > 1), np.clip(-quality - 1, 0, 1)),
+            "stuffed": stuffing,
             "length": np.log1p(lengths),
         }
         headers["numbers"] = np.column_stack([numbers[name] for name in record.NUMBERS])
         headers["title"] = ["".join(words).encode()[: record.TITLE_BYTES] for words in titles]
         headers["vector"] = np.rint(vectors / scales[:, None])
         return headers
+
+    def _stuffing(self, films: Longs) -> np.ndarray:
+        """0 for ordinary prose, rising to 1 for a title or plot that only repeats a few words."""
+        rows = films[:, None] * len(Field) + np.array([Field.TITLE, Field.PLOT])
+        starts, ends = self._corpus.entries.indptr, self._corpus.ends
+        distinct = (starts[rows + 1] - starts[rows] + 4) / (ends[rows + 1] - ends[rows] + 4)
+        stuffing: np.ndarray = np.clip((_USUAL_VARIETY - distinct.min(axis=1)) / 0.4, 0, 1)
+        return stuffing
 
     def _title_idf(self, title: str) -> float:
         words = [word for word in self._corpus.reader.analyzer.words(title) if word not in ALL_CHATTER]

@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from hybrid.catalog.dataset import Dataset
+from hybrid.catalog.dataset import Dataset, Ratings
 from hybrid.errors import RequestError
 from hybrid.learn import behaviour, records
 from hybrid.learn.corpus import Corpus, read_catalogue
@@ -27,6 +27,7 @@ from hybrid.model.model import Model
 from hybrid.model.queries import trained_queries
 from hybrid.model.scorer import Scorer
 from hybrid.search.feature_table import PRIOR
+from hybrid.search.query import Query
 from hybrid.search.searcher import Searcher
 from hybrid.store.embedded.segment import Segment
 from hybrid.store.protocol import Films
@@ -55,80 +56,101 @@ def train(
         raise RequestError(f"There are no {vectors!r} vectors: choose fused, word2vec or doc2vec.")
     # The matrices are small, and sums would vary with the number of threads.
     with threadpool_limits(1):
-        return _train(dataset, cast(Kind, vectors), seed, progress)
+        return _Training(dataset, cast(Kind, vectors), seed, progress).run()
 
 
-def _train(dataset: Dataset, kind: Kind, seed: int, progress: Callable[[str], None]) -> Trained:
-    movies, random = dataset.movies, np.random.default_rng(seed)
-    progress("Analysing the text")
-    labels, notes = labelled_queries(dataset)
-    wanted = {film for entry in labels for film, grade in entry.grades.items() if grade > 0}
-    corpus, chinese = read_catalogue(movies, wanted, dataset.synonyms)
-    vocabulary, norms = corpus.vocabulary(), records.measure_norms(corpus)
-    priors = records.priors(movies, norms)
+class _Training:
+    def __init__(self, dataset: Dataset, kind: Kind, seed: int, progress: Callable[[str], None]) -> None:
+        self.dataset, self.movies, self.kind = dataset, dataset.movies, kind
+        self.seed, self.random, self.progress = seed, np.random.default_rng(seed), progress
+        self.labels, self.notes = labelled_queries(dataset)
 
-    progress("Learning vectors")
-    stages = Stages(corpus, vocabulary, priors, kind, seed)
-    space, text = stages.vectors()
-    model = Model(
-        ids=Lookup.of(movie.id for movie in movies),
-        fingerprints=dataset.fingerprints,
-        chinese=np.frombuffer(msgspec.json.encode(chinese), np.uint8),
-        synonyms={},
-        genres=genre_spellings(movies),
-        vocabulary=vocabulary,
-        speller=learn_speller(movies, priors),
-        norms=norms,
-        space=space,
-        ranker=Scorer.of(PRIOR.tolist()),
-        trained_queries=trained_queries(dataset),
-    )
-    model.synonyms = analyse_synonyms(dataset.synonyms, model.analyzer)
+    def run(self) -> Trained:
+        self.progress("Analysing the text")
+        wanted = {film for entry in self.labels for film, grade in entry.grades.items() if grade > 0}
+        corpus, chinese = read_catalogue(self.movies, wanted, self.dataset.synonyms)
+        model, stages, text = self._learn_catalogue(corpus, chinese)
 
-    progress("Training the ranker")
-    practice = _practice_films(model, corpus, text, labels)
-    searcher = Searcher(model, Segment.of(practice, exact=True))
-    size = min(_MADE_UP_QUERIES, 2 * len(movies))
-    model.ranker = catalogue_ranker(
-        searcher, made_up_queries(movies, priors[:_PRACTICE_FILMS], size, random), seed
-    )
-    notes.insert(
-        0,
-        f"Learned {kind} vectors for {len(stages.terms):,} terms, and a ranker from {size:,} made-up queries.",
-    )
-    pairs = behaviour.co_liked_pairs(stages, dataset.ratings, random)
-    if labels:
-        sources = [name for name in ("judgments", "clicks") if getattr(dataset, name)]
-        model.ranker, model.memory, queries, note = label_ranker(
-            searcher, movies, labels, "the " + " and ".join(sources), seed
+        self.progress("Training the ranker")
+        searcher = Searcher(model, Segment.of(_practice_films(model, corpus, text, self.labels), exact=True))
+        queries = self._train_ranker(searcher)
+        ratings = self.dataset.ratings if self.dataset.ratings and len(self.dataset.ratings.users) else None
+        personal = self._train_taste_scorer(searcher, text, ratings) if ratings else None
+        del searcher
+
+        # Behaviour tunes the vectors last, so the ranker never saw a cosine that knew the answer.
+        pairs = behaviour.co_liked_pairs(stages, ratings, self.random)
+        pairs += behaviour.chosen_pairs(stages, queries, len(corpus.terms), self.random)
+        if pairs and stages.is_tuned and len(stages.terms):
+            self.progress("Tuning the vectors on what people chose")
+            stages.tune_on_behaviour(pairs)
+            model.space, text = stages.vectors()
+        del stages
+
+        profiles: Iterable[tuple[str, bytes]] = []
+        if ratings and personal:
+            model.taste, profiles = fit_taste(self.movies, text, ratings, self.seed, personal)
+        if ratings or self.dataset.clicks:
+            self.progress("Learning which films go together")
+            model.similar, note = fit_similar(self.movies, ratings, self.dataset.clicks, self.seed)
+            self.notes.append(note)
+        serials = np.arange(len(self.movies), dtype=np.int32)
+        vectors = film_vectors(model, self.movies, serials, text)
+        return Trained(
+            model, storable(model, corpus, np.arange(len(serials)), serials, vectors), profiles, self.notes
         )
-        notes.append(note)
-        pairs += behaviour.chosen_pairs(stages, queries, len(corpus.terms), random)
 
-    if ratings := dataset.ratings if dataset.ratings and len(dataset.ratings.users) else None:
-        progress("Learning people's taste")
-        personal, searches = taste_scorer(searcher, movies, text, ratings, seed)
+    def _learn_catalogue(self, corpus: Corpus, chinese: dict[str, int]) -> tuple[Model, Stages, Floats]:
+        """A model with the hand-set ranker; the vectors' stages; and each film's text vector."""
+        vocabulary, norms = corpus.vocabulary(), records.measure_norms(corpus)
+        priors = records.priors(self.movies, norms)
+        self.progress("Learning vectors")
+        stages = Stages(corpus, vocabulary, priors, self.kind, self.seed)
+        space, text = stages.vectors()
+        self.notes.insert(0, f"Learned {self.kind} vectors (terms: {len(stages.terms):,}).")
+        model = Model(
+            ids=Lookup.of(movie.id for movie in self.movies),
+            fingerprints=self.dataset.fingerprints,
+            chinese=np.frombuffer(msgspec.json.encode(chinese), np.uint8),
+            synonyms={},
+            genres=genre_spellings(self.movies),
+            vocabulary=vocabulary,
+            speller=learn_speller(self.movies, priors),
+            norms=norms,
+            space=space,
+            ranker=Scorer.of(PRIOR.tolist()),
+            trained_queries=trained_queries(self.dataset),
+        )
+        model.synonyms = analyse_synonyms(self.dataset.synonyms, model.analyzer)
+        return model, stages, text
 
-    # Behaviour tunes the vectors last, so the ranker never saw a cosine that knew the answer.
-    if pairs and stages.is_tuned and len(stages.terms):
-        progress("Tuning the vectors on what people chose")
-        stages.tune_on_behaviour(pairs)
-        model.space, text = stages.vectors()
-    profiles: Iterable[tuple[str, bytes]] = []
-    if ratings:
-        model.taste, profiles = fit_taste(movies, text, ratings, seed, personal)
-        notes.append(
+    def _train_ranker(self, searcher: Searcher) -> list[tuple[Query, Labelled]]:
+        """Sets the model's ranker and memory. Returns the labelled queries that proved useful."""
+        model, size = searcher.model, min(_MADE_UP_QUERIES, 2 * len(self.movies))
+        priors = records.priors(self.movies[:_PRACTICE_FILMS], model.norms)
+        model.ranker = catalogue_ranker(
+            searcher, made_up_queries(self.movies, priors, size, self.random), self.seed
+        )
+        self.notes.insert(1, f"Trained the ranker on {size:,} queries made from the catalogue.")
+        if not self.labels:
+            return []
+        source = "the " + " and ".join(
+            name for name in ("judgments", "clicks") if getattr(self.dataset, name)
+        )
+        model.ranker, model.memory, queries, note = label_ranker(
+            searcher, self.movies, self.labels, source, self.seed
+        )
+        self.notes.append(note)
+        return queries
+
+    def _train_taste_scorer(self, searcher: Searcher, text: Floats, ratings: Ratings) -> Scorer:
+        self.progress("Learning people's taste")
+        scorer, searches = taste_scorer(searcher, self.movies, text, ratings, self.seed)
+        self.notes.append(
             f"Learned the taste of {len(ratings.user_ids):,} users, "
             f"and how to weigh it from {searches:,} searches for their later likes."
         )
-    if ratings or dataset.clicks:
-        progress("Learning which films go together")
-        model.similar, note = fit_similar(movies, ratings, dataset.clicks, seed)
-        notes.append(note)
-    everything = np.arange(len(movies))
-    serials = everything.astype(np.int32)
-    films = storable(model, corpus, everything, serials, film_vectors(model, movies, serials, text))
-    return Trained(model, films, profiles, notes)
+        return scorer
 
 
 def _practice_films(model: Model, corpus: Corpus, text: Floats, labels: list[Labelled]) -> Films:

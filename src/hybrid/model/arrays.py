@@ -21,7 +21,7 @@ def hash_text(text: str) -> int:
 
 
 def hash_texts(texts: Iterable[str]) -> Hashes:
-    return np.array([xxh3_64_intdigest(text.encode()) for text in texts], np.uint64)
+    return np.fromiter(map(xxh3_64_intdigest, map(str.encode, texts)), np.uint64)
 
 
 def unit(vectors: Floats) -> Floats:
@@ -85,7 +85,9 @@ class Lookup:
         if not len(self.hashes):
             return np.full(len(hashes), -1, np.int32)
         at = self.hashes.searchsorted(hashes)
-        return np.where(self.hashes.take(at, mode="clip") == hashes, self.positions.take(at, mode="clip"), -1)
+        found = self.positions.take(at, mode="clip")
+        found[self.hashes.take(at, mode="clip") != hashes] = -1
+        return found
 
 
 @dataclass

@@ -17,7 +17,7 @@ TITLE_BYTES = 40
 # Unknown numbers are 0.
 NUMBERS = (
     *("year", "rating", "votes", "sequel", "title_idf", "title_norm", "scale"),
-    *("prior", "quality", "recency", "length"),
+    *("prior", "quality", "recency", "unliked", "stuffed", "length"),
 )
 HEADER = np.dtype(
     [

@@ -1,6 +1,7 @@
 """The catalogue's terms, and what is known about each."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -38,12 +39,17 @@ class Vocabulary:
 
     def find(self, terms: list[str]) -> dict[str, Term]:
         """Unknown terms are left out."""
-        numbers = self.lookup.find(terms)
+        facts = self._facts
         return {
-            term: Term(number, *facts)
-            for term, number, facts in zip(terms, numbers.tolist(), self.facts[numbers].tolist(), strict=True)
+            term: Term(number, facts[number, 0], facts[number, 1], facts[number, 2])
+            for term, number in zip(terms, self.lookup.find(terms).tolist(), strict=True)
             if number >= 0
         }
+
+    @cached_property
+    def _facts(self) -> "memoryview[float]":
+        # For a few numbers, indexing a memoryview is quicker than any call to numpy.
+        return self.facts.reshape(-1).view(np.uint8).data.cast("f", self.facts.shape)
 
 
 class Blend(NamedTuple):
@@ -63,7 +69,13 @@ class Space:
     terms: Blobs  # the term of each row but the last
     blend: Blend
 
+    def lacks(self, number: int) -> bool:
+        """Whether this is a term of the catalogue that has no vector."""
+        return number < MAX_TERMS and bool(self.rows[number] == len(self.vectors) - 1)
+
     def embed(self, numbers: list[int]) -> Floats | None:
-        total = self.vectors[self.rows[numbers]].sum(axis=0, dtype=np.float32)
+        if not numbers:
+            return None
+        total = self.vectors.take(self.rows.take(numbers), axis=0).astype(np.float32).sum(axis=0)
         length = float(total @ total) ** 0.5
         return total / length if length else None

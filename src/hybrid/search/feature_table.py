@@ -57,6 +57,8 @@ FEATURES = [
     Feature("prior", "popularity", 3.5),
     Feature("quality", "rating", 0.05),
     Feature("recency", "recent release", 0.3),
+    Feature("unliked", "nobody likes it", -1.5),
+    Feature("stuffed", "repeats its keywords", -12.0),
     Feature("title length", "title match", 0.0),
     Feature("wanted by similar queries", "chosen for similar searches", 4.0),
     Feature("passed over by similar queries", "chosen for similar searches", -1.0),

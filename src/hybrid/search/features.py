@@ -38,7 +38,8 @@ def features(query: Query, pool: Pool, impacts: Floats) -> Floats:
         rows[AT["cosine"]] = pool.vectors @ query.vector
     if query.topicality:
         rows[AT["wording for a topic"]] = query.topicality * (_WORDING @ rows)
-        rows[AT["cosine for a topic"]] = query.topicality * rows[AT["cosine"]]
+        # Until somebody likes a film, there is only its own word for what it is about.
+        rows[AT["cosine for a topic"]] = query.topicality * rows[AT["cosine"]] * (1 - 0.6 * pool.unliked)
     rows[AT["prior"] : AT["title length"] + 1] = pool.standing
     if query.votes:
         rows[AT["wanted by similar queries"] : _LEADER] = query.votes.of(pool.serials)

@@ -17,7 +17,7 @@ _YEAR = re.compile(r"(18[89]|19\d|20\d)\d")
 _DECADE = re.compile(r"(19|20)?(\d0)(?:s|年代)")
 _CHINESE_DECADE = re.compile("([二三四五六七八九])[十零〇]年代")
 _LIKE = re.compile(
-    r"(?:^|\b(?:movies?|films?|something|anything|more|others?) )(?:like|similar to) (.+)"
+    r"(?:\b(?:movies?|films?|something|anything|more|others?) like|\bsimilar to) (.+)"
     r"|(?:类似于?|相似于)(.+)|(?:像|和|跟|与)(.+?)(?:一样|类似|相似|差不多|这样|那样)"
 )
 
@@ -38,10 +38,10 @@ def fact_term(text: str) -> str:
     """The year, decade or genre that a word or two would name, if the catalogue has it."""
     if year := year_of(text):
         return f"year:{year}"
-    if match := _DECADE.fullmatch(text):
+    if text[0].isdecimal() and (match := _DECADE.fullmatch(text)):
         century = match[1] or ("19" if match[2] >= "30" else "20")
         return f"decade:{century}{match[2]}"
-    if match := _CHINESE_DECADE.fullmatch(text):
+    if text[-1] == "代" and (match := _CHINESE_DECADE.fullmatch(text)):
         return f"decade:19{'零一二三四五六七八九'.index(match[1])}0"
     if text in DECADES:
         return f"decade:{DECADES[text]}"
@@ -57,6 +57,9 @@ def without_chatter(words: list[str]) -> list[str]:
 def title_spans(words: list[str]) -> Iterator[tuple[list[str], int]]:
     """The stretches, longest first, that leave over only chatter and a year; and that year."""
     spare = [word in FILLER or word in _ASKING or bool(year_of(word)) for word in words]
+    if not spare[0] and not spare[-1]:
+        yield words, 0
+        return
     first = spare.index(False) if False in spare else len(words)
     last = len(words) - spare[::-1].index(False) if False in spare else 0
     spans = [(a, b) for a in range(first + 1) for b in range(max(last, a + 1), len(words) + 1)]

@@ -20,8 +20,8 @@ class Pool:
         numbers: Floats = self._headers["numbers"].T
         self.years, self.ratings, self.votes, self.sequels = numbers[:4]
         self.title_idfs, self.title_norms, self._scales = numbers[4:7]
-        self.standing = numbers[7:]  # prior, quality, recency and title length
-        self.priors, self.recency = numbers[7], numbers[9]
+        self.standing = numbers[7:]  # from the prior on, the numbers are features as they stand
+        self.priors, self.recency, self.unliked = numbers[7], numbers[9], numbers[10]
 
     def __len__(self) -> int:
         return len(self.records)

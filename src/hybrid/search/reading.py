@@ -36,7 +36,7 @@ def read(model: Model, words: list[str], others: Sequence[str] = ()) -> Reading:
         for stop in range(start + 1, min(start + _LONGEST_NAME, len(words)) + 1)
     ]
     found, typed = phrases(words), typed_titles(words)
-    terms = [*map(stem, words), *["^" + word for word in words], *singles, *pairs, *found, *others]
+    terms = [*map(stem, words), *singles, *pairs, *found, *others]
     terms += [term for term, _, _ in spans] + [term for title in typed for term in title.terms]
     known = model.vocabulary.find(terms)
 

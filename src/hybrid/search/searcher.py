@@ -131,4 +131,6 @@ def _text_pool(request: Request) -> int:
 
 
 def _pool(found: Recalled, request: Request) -> Pool:
-    return Pool(list(dict.fromkeys(chain(found.text[: _text_pool(request)], *found.vectors))))
+    # A record's start tells films apart, and is far quicker to hash than the whole.
+    records = chain(found.text[: _text_pool(request)], *found.vectors)
+    return Pool(list({record[:48]: record for record in records}.values()))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container
+from itertools import pairwise
 from typing import NamedTuple
 
 from hybrid.model.model import Model
@@ -9,7 +10,7 @@ from hybrid.search.intent import FILLER, Typed, title_spans
 from hybrid.search.reading import Reading
 from hybrid.text.analyzer import phrases, stem, whole
 from hybrid.text.normalize import has_han, runs
-from hybrid.text.wordlists import DECADES, LANGUAGES, MOODS, NUMBERS
+from hybrid.text.wordlists import DECADES, LANGUAGES, MOODS, NUMBERS, SHORTHAND
 
 _GENERAL = FILLER | LANGUAGES | MOODS.keys() | NUMBERS.keys() | DECADES.keys()
 _GLUED_NUMBER = re.compile(r"([a-z]{4,})(\d{1,4})|(\d{1,4})([a-z]{4,})")
@@ -26,13 +27,18 @@ class Mended(NamedTuple):
 
 def respace(model: Model, words: list[str]) -> tuple[list[str], set[str]]:
     """Join and part words as titles do ("bat man", "spiderman"). Also gives the words never seen."""
-    joined = [a + b for a, b in zip(words, words[1:], strict=False)]  # noqa: RUF007
+    joined = [a + b for a, b in pairwise(words)]
     found = model.speller.seen.find(words + joined).tolist()
-    cuts, spaced, strange = model.speller.cuts, [], set()
-    at = 0
+    spaced: list[str] = []
+    cuts, strange, at = model.speller.cuts, set(), 0
     while at < len(words):
         word = words[at]
-        if at < len(joined) and found[len(words) + at] >= 0 and cuts[found[len(words) + at]] < 0:
+        if at < len(joined) and joined[at] in SHORTHAND:
+            spaced += SHORTHAND[joined[at]]
+            at += 1
+        elif word in SHORTHAND:
+            spaced += SHORTHAND[word]
+        elif at < len(joined) and found[len(words) + at] >= 0 and cuts[found[len(words) + at]] < 0:
             spaced.append(joined[at])
             at += 1
         elif found[at] >= 0 and (cut := cuts[found[at]]) > 0:

@@ -49,6 +49,8 @@ MOODS = {
     for word in words.split()
 }
 
+SHORTHAND = dict.fromkeys(["romcom", "romcoms"], ("romantic", "comedy"))
+
 # People name the language they want a film in, which is no slip and no part of its title.
 LANGUAGES = _words("""
     arabic bengali cantonese chinese english french german hindi italian japanese korean mandarin portuguese

@@ -25,7 +25,7 @@ _MAX_FILMS, _MAX_TOKENS, _MAX_TERMS = 100_000, 6_000_000, 150_000
 # Terms that gensim reads. As a start for tuning, one quick pass does as well as many.
 _QUICK_BUDGET, _FULL_BUDGET = 250_000, 6_000_000
 _PAIRS_PER_FILM, _MIN_PAIRS, _MAX_PAIRS, _HELD_OUT = 60, 4_000, 250_000, 1_000
-_RATE, _BEHAVIOUR_RATE = 0.15, 0.2
+_RATE, _BEHAVIOUR_RATE = 0.15, 0.1
 _CHUNK = 50_000
 
 
