@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from hybrid.model.arrays import Bools, Floats, Longs
 from hybrid.store.embedded.ranking import NOTHING, Ranking, best, cutoff
 
-QUANTISE_FROM = 16_000  # below this an exact scan is quick enough to save a new process the import of faiss
+QUANTISE_FROM = 5_000  # below this an exact scan is quick enough to save a new process the import of faiss
 COARSEN_FROM = 250_000  # from here, wide vectors get codes of half the size, and a longer shortlist makes up
 _SHORTLIST = 120
 _TRAINING_ROWS = 4096
