@@ -16,6 +16,7 @@ from hybrid.model.arrays import Floats, Ints, Longs, Rows, hash_texts
 from hybrid.model.model import Model
 from hybrid.model.vocabulary import new_term_number
 from hybrid.store.protocol import Films, Space
+from hybrid.text.analyzer import genre_term
 from hybrid.text.fields import Field, FieldReader
 from hybrid.text.labels import labels
 
@@ -81,6 +82,10 @@ def encode(model: Model, movies: Sequence[Movie]) -> Films:
     rows = np.where(numbers >= 0, space.rows[numbers], len(space.vectors) - 1)
     bags = Bags.of(corpus, np.arange(len(corpus.terms)), films)
     text = fuse(bags, space.vectors[rows].astype(np.float32), None, space.blend)
+    # A film of which the model knows no word is taken for a typical one until the next build.
+    genres = model.vocabulary.find([genre_term(genre) for genre in model.genres])
+    if (typical := space.embed([term.number for term in genres.values()])) is not None:
+        text[~text.any(axis=1)] = typical
     return storable(
         model, corpus, films, serials[order], film_vectors(model, corpus.movies, serials[order], text)
     )

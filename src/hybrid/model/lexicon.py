@@ -1,6 +1,6 @@
 """A list of spellings that can be searched by prefix and by edit distance, straight from the model file."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
@@ -9,8 +9,9 @@ import numpy as np
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extract
 
-from hybrid.model.arrays import Blobs, Floats, Ints
+from hybrid.model.arrays import Blobs, Floats, Hashes, Ints
 
+_HEAD = 8  # bytes
 _MAX_SCAN = 3000  # spellings compared on each side, which bounds the cost of a short word
 
 
@@ -19,17 +20,21 @@ class Shelf:
     """Sorted strings, each ending in a line feed, so that a range of them is one split."""
 
     lines: Blobs
+    heads: Hashes  # each line's first bytes as a number, which is far quicker to compare
 
     @classmethod
     def of(cls, texts: list[str]) -> Self:
-        return cls(Blobs.of([f"{text}\n".encode() for text in texts]))
+        lines = [f"{text}\n".encode() for text in texts]
+        heads = np.array([line[:-1] for line in lines], f"S{_HEAD}").view(">u8").astype(np.uint64)
+        return cls(Blobs.of(lines), heads)
 
     def starting(self, prefix: str) -> range:
-        start, everything = prefix.encode(), range(len(self.lines))
-        first = bisect_left(everything, start, key=self.lines.__getitem__)
-        if first == len(everything) or not self.lines[first].startswith(start):
-            return range(0)
-        return range(first, bisect_left(everything, start + b"\xff", first, key=self.lines.__getitem__))
+        start, heads = prefix.encode(), self.heads.data
+        first = bisect_left(heads, int.from_bytes(start[:_HEAD].ljust(_HEAD, b"\0")))
+        stop = bisect_right(heads, int.from_bytes(start[:_HEAD].ljust(_HEAD, b"\xff")), first)
+        if len(start) > _HEAD:
+            first, stop = (bisect_left(self.lines, key, first, stop) for key in (start, start + b"\xff"))
+        return range(first, stop)
 
     def texts(self, span: range) -> list[str]:
         ends = self.lines.ends

@@ -35,7 +35,7 @@ class Vocabulary:
 
     def idfs_by_field(self, numbers: list[int]) -> Floats:
         """A term that is new since the build gets the last row, which is that of a term of one film."""
-        return self.field_idfs.take(numbers, axis=0, mode="clip") * np.float32(IDF_STEP)
+        return self.field_idfs.take(numbers, axis=0, mode="clip").astype(np.float32) * IDF_STEP
 
     def find(self, terms: list[str]) -> dict[str, Term]:
         """Unknown terms are left out."""

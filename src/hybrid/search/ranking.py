@@ -43,8 +43,8 @@ def typed_film(query: Query, pool: Pool, impacts: Floats, scores: Floats) -> int
     """The film whose title was typed. Among equals it is the better known, then the higher scored."""
     for typed in query.typed:
         slots = [query.whole_slots[term] for term in typed.terms]
-        titles = impacts[slots, : Field.ALIAS + 1]
-        films = np.flatnonzero(titles.sum(axis=(0, 1)))
+        titles = impacts.take(slots, axis=0)[:, : Field.ALIAS + 1]
+        films = np.add.reduce(titles, (0, 1)).nonzero()[0]
         if typed.year and len(films):
             apart = np.abs(pool.years[films] - typed.year)
             films = films[apart <= min(apart.min(), 1)]  # a festival and a release can be a year apart

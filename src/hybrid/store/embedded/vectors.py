@@ -91,10 +91,11 @@ class VectorIndex:
     def _scan_codes(self, vector: Floats, size: int, allowed: Bools | None) -> Longs:
         import faiss
 
-        options = faiss.SearchParameters()
+        options = None
         if allowed is not None:
             bits = np.packbits(allowed, bitorder="little")
             selector = faiss.IDSelectorBitmap(len(bits), faiss.swig_ptr(bits))  # both must outlive the search
+            options = faiss.SearchParameters()
             options.sel = selector
         rows: Longs = self._quantised.search(vector[None], size, params=options)[1][0]
         rows.sort()
