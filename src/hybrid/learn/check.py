@@ -16,18 +16,24 @@ _LEAST_CHANGE = 0.005  # in log likelihood; two rankers that both explain nothin
 _FEWEST = 20  # queries of one kind to judge by
 
 
-def check(searches: Sequence[Search], before: Scorer, after: Scorer) -> tuple[bool, str]:
-    """Whether `after` is clearly better by judgments or clicks, and worse by neither. With the figures."""
+def check(trials: Sequence[tuple[Search, Scorer]], before: Scorer) -> tuple[bool, str]:
+    """Each search comes with a ranker that was trained without it.
+
+    Tells whether those are clearly better than `before` by judgments or clicks, and worse by neither.
+    Also gives the figures, in words.
+    """
     gains, figures = [], []
-    if len(judged := [search for search in searches if not search.labelled.evidence]) >= _FEWEST:
-        old = np.array([bpr.ndcg(before, _forgetful(search).example()) for search in judged])
-        new = np.array([bpr.ndcg(after, search.example()) for search in judged])
+    if len(judged := [trial for trial in trials if not trial[0].labelled.evidence]) >= _FEWEST:
+        old = np.array([bpr.ndcg(before, _forgetful(search).example()) for search, _ in judged])
+        new = np.array([bpr.ndcg(after, search.example()) for search, after in judged])
         gains.append(_standard_errors(new - old))
         figures.append(
             f"nDCG@10 on {len(judged):,} held-out queries went from {old.mean():.3f} to {new.mean():.3f}"
         )
-    if len(clicked := [search for search in searches if search.labelled.evidence]) >= _FEWEST:
-        change = _click_likelihoods(clicked, after) - _click_likelihoods([*map(_forgetful, clicked)], before)
+    if len(clicked := [trial for trial in trials if trial[0].labelled.evidence]) >= _FEWEST:
+        change = _click_likelihoods(clicked) - _click_likelihoods(
+            [(_forgetful(search), before) for search, _ in clicked]
+        )
         gains.append(_standard_errors(change) if abs(change.mean()) > _LEAST_CHANGE else 0.0)
         figures.append(
             f"the clicks of {len(clicked):,} held-out queries got {np.exp(change.mean()):.2f} times as likely"
@@ -40,9 +46,10 @@ def _forgetful(search: Search) -> Search:
     return search._replace(features=search.features * ~FROM_MEMORY)
 
 
-def _click_likelihoods(searches: Sequence[Search], ranker: Scorer) -> Floats:
+def _click_likelihoods(trials: Sequence[tuple[Search, Scorer]]) -> Floats:
     """Only the films shown count, or any log would seem to help by teaching what was shown."""
-    scores = [ranker.score(search.features) for search in searches]
+    searches = [search for search, _ in trials]
+    scores = [ranker.score(search.features) for search, ranker in trials]
     likelihoods = log_likelihoods(*clicks_against(searches, scores))
     return np.array([own.sum() for own in by_search(searches, likelihoods)])
 

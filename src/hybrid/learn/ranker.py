@@ -20,7 +20,6 @@ from hybrid.search.understand import understand
 
 _MIN_QUERIES = 100  # below this, held-out queries cannot tell a gain from luck
 _HIDDEN_FROM, _UNITS = 1_000, 48  # the hidden layer needs this many judged queries
-_HELD_OUT = 0.15
 _SOFTEN = 0.4  # the catalogue's ranker is surer of itself than real labels bear out
 _CATALOGUE_L2, _LINEAR_L2, _HIDDEN_L2 = 1000.0, 10.0, 2.0
 
@@ -65,12 +64,18 @@ def label_ranker(
         l2, members = (_HIDDEN_L2, members) if units else (_LINEAR_L2, 1)
         return bpr.fit(chosen, prior, units=units, l2=l2, epochs=epochs, members=members, seed=seed)
 
-    held_out = max(int(len(examples) * _HELD_OUT), _MIN_QUERIES // 2)
-    held_out += searches[held_out].query.is_rerank  # a query's two searches stay on one side
-    unseen = [search for search in searches[:held_out] if not search.query.is_rerank]
-    helps, figures = check(unseen, model.ranker, fit(examples[held_out:], epochs=4, members=1))
+    # Each half is checked by a ranker trained on the other. A query's two searches stay in one half.
+    half = len(searches) // 2 + searches[len(searches) // 2].query.is_rerank
+    trials = [
+        (search, ranker)
+        for seen, unseen in ((examples[half:], searches[:half]), (examples[:half], searches[half:]))
+        for ranker in [fit(seen, epochs=5, members=1)]
+        for search in unseen
+        if not search.query.is_rerank
+    ]
+    helps, figures = check(trials, model.ranker)
     if not helps:
         return declined(f"The ranker keeps its weights, since {source} bring no clear gain: {figures}.")
-    queries = [(search.query, search.labelled) for search in searches if not search.query.is_rerank]
+    queries = [(search.query, search.labelled) for search, _ in trials]
     ranker = fit(examples, epochs=14, members=2)
     return Verdict(ranker, memory, queries, f"The ranker learned from {source}: {figures}.")
