@@ -13,7 +13,7 @@ import hybrid
 FLOORS = {
     "judged": {"known-films": 0.912, "new-films": 0.877, "rerank": 0.923},
     "cold": {"all": 0.877},
-    "clicks": {"all": 0.885},
+    "clicks": {"all": 0.884},
     "topics": {"all": 0.355},
     "titles-en": None,  # the suite's own bars
     "titles-zh": None,

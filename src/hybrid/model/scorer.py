@@ -8,6 +8,8 @@ import numpy as np
 
 from hybrid.model.arrays import Floats
 
+_ONE_THREAD = 260_000  # multiplications; past this BLAS wakes its threads, which can take milliseconds
+
 
 @dataclass
 class Scorer:
@@ -26,7 +28,12 @@ class Scorer:
     def score(self, features: Floats) -> Floats:
         scores = features @ self.linear
         if len(self.output):
-            scores += np.maximum(features @ self.hidden + self.bias, 0) @ self.output
+            step = max(_ONE_THREAD // self.hidden.size, 1)
+            active = np.empty((len(features), len(self.output)), np.float32)
+            for start in range(0, len(features), step):
+                np.matmul(features[start : start + step], self.hidden, out=active[start : start + step])
+            active += self.bias
+            scores += np.maximum(active, 0, out=active) @ self.output
         return scores
 
     def parts(self, features: Floats) -> Floats:
