@@ -95,3 +95,13 @@ def test_funny_is_near_comedies_with_every_kind_of_vectors(suites, shared, vecto
     index = suites("titles-en").index if vectors == "fused" else build(catalogue, "--vectors", vectors)
     hits = index.search("funny", mode="knn", k=20).hits
     assert np.mean(["Comedy" in hit.genres for hit in hits]) > 0.6
+
+
+def test_pronounceable_nonsense_seldom_finds_anything(suites):
+    """A few such words are real names, or one slip from a common word."""
+    rng = random.Random(0)
+    syllables = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
+    words = [
+        "".join(rng.choices(syllables, k=rng.randint(3, 4))) + rng.choice(["", "k", "n"]) for _ in range(1000)
+    ]
+    assert sum(bool(suites("cold").index.search(word).hits) for word in words) <= 10

@@ -39,7 +39,8 @@ def hit_lines(hits: "list[Hit]", offset: int = 0) -> Iterator[str]:
     for hit, line in zip(hits, lines, strict=True):
         yield line
         yield from (_INDENT + detail for detail in _details(hit))
-        yield from (f"{_INDENT}{part.value:+z8.3f}  {part.name}" for part in hit.explanation or ())
+        parts = (part for part in hit.explanation or () if round(part.value, 3))
+        yield from (f"{_INDENT}{part.value:+8.3f}  {part.name}" for part in parts)
 
 
 def _row(rank: int, hit: "Hit") -> tuple[str, ...]:

@@ -59,8 +59,10 @@ def _match_terms(rows: Floats, query: Query, pool: Pool, impacts: Floats, anywhe
         rows[AT["words anywhere"]] = weights @ anywhere
         rows[AT["words in names"]] = weights @ np.sign(impacts[:words, : Field.TAGS].sum(axis=1))
     if query.facts and query.people:
-        asked = min(1.5 * query.people / max(1 - query.facts, 0.1), 1) / query.facts
-        rows[AT["genre and year asked of a person"]] = asked * sums[WORD, Field.FACTS]
+        rest = max(1 - query.facts, 0.1)  # the share of the query that could be a name
+        has_person = np.minimum(sums[WORD, Field.PEOPLE] / rest, 1) ** 2
+        asked = min(1.5 * query.people / rest, 1) / query.facts
+        rows[AT["genre and year asked of a person"]] = asked * has_person * sums[WORD, Field.FACTS]
     if query.is_excerpt:
         rows[AT["title holds every character"]] = sums[PHRASE, : Field.ALIAS + 1].max(axis=0) > 0.99
     rows[AT["title covered"]] = covered = np.minimum(sums[TITLE_WORD, Field.TITLE] / pool.title_idfs, 1)

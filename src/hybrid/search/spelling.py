@@ -15,7 +15,9 @@ from hybrid.text.wordlists import DECADES, LANGUAGES, MOODS, NUMBERS, SHORTHAND
 _GENERAL = FILLER | LANGUAGES | MOODS.keys() | NUMBERS.keys() | DECADES.keys()
 _GLUED_NUMBER = re.compile(r"([a-z]{4,})(\d{1,4})|(\d{1,4})([a-z]{4,})")
 _MOST_SLIPS = 4  # in one query
-_WEIGHT_NEEDED = {4: 100, 5: 25, 6: 8, 7: 3}  # by the length of the word; a title gives a word 5
+# The weight that a guess needs, by the length of the word. A title gives a word 5, and a plot 1.
+_NEEDED = [0, 0, 0, 0, 100, 25, 8, 3, 0]
+_NEEDED_ALONE = [0, 0, 0, 0, 400, 150, 60, 20, 8, 5, 0]
 _TO_FINISH = {3: 25, 4: 5, 5: 5}
 
 
@@ -115,17 +117,19 @@ def mend_title(model: Model, words: list[str]) -> int | None:
 
 def mend_words(model: Model, words: list[str], strange: Container[str]) -> list[str]:
     mended = list(words)
+    # With no sound word beside it, a strange word is more likely nonsense than a slip.
+    is_alone = all(word in strange or word in FILLER for word in words)
     for at in [at for at, word in enumerate(words) if word in strange][:_MOST_SLIPS]:
-        mended[at] = _mend_word(model, mended, at)
+        mended[at] = _mend_word(model, mended, at, _NEEDED_ALONE if is_alone else _NEEDED)
     return " ".join(mended).split()
 
 
-def _mend_word(model: Model, words: list[str], at: int) -> str:
+def _mend_word(model: Model, words: list[str], at: int, needs: list[int]) -> str:
     """Most unknown words are not slips: "hindi" is not "hinds". So a guess needs support."""
     word, lexicon = words[at], model.speller.words
     if parts := _GLUED_NUMBER.fullmatch(word):
         return " ".join(filter(None, parts.groups()))
-    found = lexicon.near(word, 2 if len(word) >= 9 else 1) if len(word) >= 4 else []
+    found = lexicon.near(word, 2 if len(word) >= 10 else 1) if len(word) >= 4 else []
     found = [position for position in found if _plausible(word, lexicon[position])][:5]
     finished = lexicon.complete(word, 3) if at == len(words) - 1 and len(word) >= 3 else []
 
@@ -141,7 +145,7 @@ def _mend_word(model: Model, words: list[str], at: int) -> str:
     if known := model.vocabulary.find(list(supports)[::-1]):
         return supports[next(iter(known))]
     # Otherwise the shorter the word, the commoner the guess must be.
-    needed = _WEIGHT_NEEDED.get(len(word), 0)
+    needed = needs[min(len(word), len(needs) - 1)]
     likely = [position for position in found if lexicon.weights[position] >= needed]
     likely += [position for position in finished if lexicon.weights[position] >= _TO_FINISH.get(len(word), 0)]
     return lexicon[max(likely, key=lambda position: float(lexicon.weights[position]))] if likely else word

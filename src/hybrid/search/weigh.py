@@ -45,7 +45,8 @@ def weigh(model: Model, reading: Reading, expansion: Expansion, as_title: bool) 
     elif not _is_bare_genre(reading, content):
         add_wholes(query, {}, reading.typed[:1])  # a film added live may be called "Scary Movie"
 
-    meant = dict.fromkeys([*query.boosts, *[stem(words[at]) for at in content]])
+    # "funny" alone means Comedy, and its own vector would mean films with "Funny" in the title.
+    meant = dict.fromkeys([*query.boosts, *[stem(words[at]) for at in content if words[at] not in MOODS]])
     query.embedded = [known[term].number for term in meant if term in known and not _is_pair(term)]
     query.vector = model.space.embed(query.embedded)
     return query
