@@ -6,9 +6,8 @@ from typing import NamedTuple
 from hybrid.errors import RequestError
 from hybrid.evaluate.baseline import Baseline
 from hybrid.model.record import card
-from hybrid.search.messages import Mode, parse_request
+from hybrid.search.messages import Mode, Request, parse_request
 from hybrid.search.searcher import TEXT_POOL, VECTOR_POOL, Searcher
-from hybrid.search.understand import understand
 
 DEPTH = 100  # films in a ranking
 BASELINE = "rank-bm25"
@@ -41,16 +40,20 @@ def mode_runs(searcher: Searcher, topics: Sequence[Topic]) -> list[Run]:
     def answers(mode: Mode) -> list[list[str]]:
         return [_search(searcher, topic.query, mode) for topic in topics]
 
-    def recalled(query: str) -> list[str]:
-        return [card(record).id for record in searcher.pool(understand(searcher.model, query)).records]
+    def pools(mode: Mode, rankings: list[list[str]]) -> list[list[str]]:
+        """Those of `ranked` also hold what past queries wanted."""
+        queries = (searcher.understand(Request(query=topic.query, mode=mode)) for topic in topics)
+        return [
+            [card(record).id for record in searcher.pool(query).records] if found else []
+            for query, found in zip(queries, rankings, strict=True)
+        ]
 
     bm25, knn, fused, ranked = answers("bm25"), answers("knn"), answers("fused"), answers("ranked")
-    pools = [recalled(topic.query) if found else [] for topic, found in zip(topics, fused, strict=True)]
     return [
         Run("bm25", BASELINE, bm25, [ranking[:TEXT_POOL] for ranking in bm25]),
         Run("knn", BASELINE, knn, [ranking[:VECTOR_POOL] for ranking in knn]),
-        Run("fused", BASELINE, fused, pools),
-        Run("ranked", BASELINE, ranked, pools),
+        Run("fused", BASELINE, fused, pools("fused", fused)),
+        Run("ranked", BASELINE, ranked, pools("ranked", ranked)),
     ]
 
 
