@@ -75,6 +75,7 @@ def test_initials_find_the_series(sample_index, query):
         ("intersteller", "interstellar", "Interstellar"),
         ("pulp ficton", "pulp fiction", "Pulp Fiction"),
         ("tom hnaks apollo", "tom hanks apollo", "Apollo 13"),
+        ("dinosuars", "dinosaurs", "Jurassic Park"),
         ("gladiator", None, "Gladiator"),
         ("gladiator in hindi", None, "Gladiator"),
         ("spiderman", None, "Spider-Man"),

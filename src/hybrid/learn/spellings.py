@@ -20,7 +20,7 @@ from hybrid.text.wordlists import STOP
 
 _LONGEST_TITLE = 200
 _MOST_GENRES = 500
-_LIKELY = 2  # a word is worth correcting to from this weight: one title or name, or two plots
+_LIKELY = 2  # a word is worth correcting to from this weight: one title, name or tag, or two plots
 
 
 def learn_speller(movies: Sequence[Movie], priors: Floats) -> Speller:
@@ -29,8 +29,8 @@ def learn_speller(movies: Sequence[Movie], priors: Floats) -> Speller:
     title_pairs: Counter[tuple[str, str]] = Counter()
     titles: dict[str, tuple[float, str]] = {}
     for movie, prior in zip(movies, priors.tolist(), strict=True):
-        names = set(runs(" ".join([*movie.people, *movie.characters, *movie.genres])))
-        counts.update([*names, *names, *set(runs(" ".join([movie.plot, *movie.tags])))])
+        names = set(runs(" ".join([*movie.people, *movie.characters, *movie.genres, *movie.tags])))
+        counts.update([*names, *names, *set(runs(movie.plot))])
         for title in movie.title, *movie.aliases:
             words = runs(title)
             title_words.update(words)

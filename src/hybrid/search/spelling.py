@@ -18,6 +18,7 @@ _MOST_SLIPS = 4  # in one query
 # The weight that a guess needs, by the length of the word. A title gives a word 5, and a plot 1.
 _NEEDED = [0, 0, 0, 0, 100, 25, 8, 3, 0]
 _NEEDED_ALONE = [0, 0, 0, 0, 400, 150, 60, 20, 8, 5, 0]
+_MANY_WORDS = 25_000
 _TO_FINISH = {3: 25, 4: 5, 5: 5}
 
 
@@ -144,8 +145,8 @@ def _mend_word(model: Model, words: list[str], at: int, needs: list[int]) -> str
     }
     if known := model.vocabulary.find(list(supports)[::-1]):
         return supports[next(iter(known))]
-    # Otherwise the shorter the word, the commoner the guess must be.
-    needed = needs[min(len(word), len(needs) - 1)]
+    # Otherwise the shorter the word, the commoner the guess must be. Among few words, luck finds few.
+    needed = needs[min(len(word), len(needs) - 1)] * min(len(lexicon.weights) / _MANY_WORDS, 1)
     likely = [position for position in found if lexicon.weights[position] >= needed]
     likely += [position for position in finished if lexicon.weights[position] >= _TO_FINISH.get(len(word), 0)]
     return lexicon[max(likely, key=lambda position: float(lexicon.weights[position]))] if likely else word
