@@ -7,6 +7,7 @@ from hybrid.catalog.dataset import Ratings
 from hybrid.learn.labelled import Labelled
 from hybrid.learn.vectors.pairs import Pairs, term_matrix
 from hybrid.learn.vectors.stages import Stages
+from hybrid.model.taste import LIKED
 from hybrid.search.query import Query
 
 _PASSES, _MAX_PAIRS = 2, 80_000
@@ -38,7 +39,7 @@ def co_liked_pairs(stages: Stages, ratings: Ratings | None, random: Generator) -
     """One film's words as a query for another that the same person liked at about the same time."""
     if ratings is None:
         return []
-    liked = ((ratings.stars >= 4) & (ratings.films < stages.size)).nonzero()[0]
+    liked = ((ratings.stars >= LIKED) & (ratings.films < stages.size)).nonzero()[0]
     if len(liked) < 2:
         return []
     first = random.integers(

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from time import perf_counter
 from typing import NamedTuple
 
 import numpy as np
@@ -94,6 +95,11 @@ def facets(model: Model, found: Recalled | None, others: Iterable[bytes]) -> Fac
         dict(merged.most_common()),
         {str(decade): count for decade, count in sorted(by_decade.items())},
     )
+
+
+def took_ms(started: float) -> float:
+    """`started` is a reading of `perf_counter`."""
+    return round((perf_counter() - started) * 1000, 3)
 
 
 def _explanation(parts: list[tuple[str, float]]) -> list[Part]:

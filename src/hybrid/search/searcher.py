@@ -20,7 +20,7 @@ from hybrid.search.understand import understand
 from hybrid.store.protocol import MAX_TOTAL, Reader, Recall, Recalled, TextLeg, VectorLeg
 
 TEXT_POOL, VECTOR_POOL = 70, 35  # the same for every page, so that pages never repeat or drop a film
-_PRIOR_WEIGHT, _BROAD_PRIOR_WEIGHT = 6.0, 30.0
+PRIOR_WEIGHT, _BROAD_PRIOR_WEIGHT = 6.0, 30.0
 _PLAIN = Request(query="")
 
 
@@ -34,7 +34,7 @@ class Searcher:
         started = perf_counter()
         query = self.understand(request)
         response = films_like(self, query, request) or self._answer(query, request)
-        response.took_ms = round((perf_counter() - started) * 1000, 3)
+        response.took_ms = page.took_ms(started)
         return response
 
     def understand(self, request: Request, *, mend: bool = True) -> Query:
@@ -81,7 +81,7 @@ class Searcher:
         text = TextLeg(
             query.boosts,
             size=min(max(_text_pool(request), request.offset + request.k), MAX_TOTAL),
-            prior_weight=_BROAD_PRIOR_WEIGHT if query.broad else _PRIOR_WEIGHT,
+            prior_weight=_BROAD_PRIOR_WEIGHT if query.broad else PRIOR_WEIGHT,
             match_all=query.browsing or request.ids is not None,
             sort=request.sort,
             facets=request.facets,

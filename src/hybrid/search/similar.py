@@ -33,7 +33,7 @@ def similar(searcher: "Searcher", id_or_title: str, options: Options) -> Respons
     if not named:
         raise NotFoundError(f"No film has the id or title {id_or_title!r}: search for it to find its id.")
     response = _neighbours(searcher, named, options, with_source=False)
-    response.took_ms = round((perf_counter() - started) * 1000, 3)
+    response.took_ms = page.took_ms(started)
     return response
 
 
@@ -57,9 +57,10 @@ def _neighbours(searcher: "Searcher", named: Pool, options: Options, with_source
     if leg := likeness.leg(POOL):
         wanted = filter_of(options, seen=seen, without=source.id)
         records = reader.recall(Recall(wanted, vectors=[leg])).vectors[0]
-    # The source too must pass the filters.
-    itself = Recall(filter_of(options, [source.id], seen=seen), TextLeg({}, 1, match_all=True))
-    first = reader.recall(itself).text if with_source else []
+    first: list[bytes] = []
+    if with_source:  # it too must pass the filters
+        itself = Recall(filter_of(options, [source.id], seen=seen), TextLeg({}, 1, match_all=True))
+        first = reader.recall(itself).text
     pool = Pool(first + records)
     scored = likeness.score(pool)
     if person:

@@ -9,7 +9,7 @@ from hybrid.model.record import TITLE_BYTES
 from hybrid.search import page, ranking
 from hybrid.search.messages import Request, Response
 from hybrid.search.pool import Pool
-from hybrid.search.searcher import Searcher
+from hybrid.search.searcher import PRIOR_WEIGHT, Searcher
 from hybrid.search.understand import understand
 from hybrid.store.protocol import Filter, Recall, TextLeg
 from hybrid.text.analyzer import opening, stem, whole
@@ -17,7 +17,7 @@ from hybrid.text.fields import Field
 from hybrid.text.normalize import runs
 from hybrid.text.titles import without_article
 
-_POOL, _PRIOR_WEIGHT = 30, 6.0
+_POOL = 30
 _MOST_TITLES, _LAST_WORDS = 20, 3
 _STARTS_SO, _TITLE_BOOST = 100.0, 4.0
 
@@ -38,7 +38,7 @@ def suggest(searcher: Searcher, request: Request) -> Response:
     query.add_slot({term: 0.7 for term in terms if term in query.known}, (0.5, 0, 0.5, 0))
     typed = "".join(without_article(words))
     live_slot = query.add_slot({opening([typed]): _TITLE_BOOST} if typed else {})
-    leg = TextLeg(query.boosts, max(_POOL, request.k), _PRIOR_WEIGHT, match_all=not request.query.strip())
+    leg = TextLeg(query.boosts, max(_POOL, request.k), PRIOR_WEIGHT, match_all=not request.query.strip())
     recalled = searcher.reader.recall(Recall(Filter(), leg))
     pool = Pool(recalled.text)
     impacts = pool.impacts(query)
@@ -55,6 +55,5 @@ def suggest(searcher: Searcher, request: Request) -> Response:
     starts_so = (impacts[title_slot, : Field.ALIAS + 1].any(axis=0) | goes_on) * (1 + 3 * pool.priors)
     scored = scored.plus(ranking.named("title starts so", _STARTS_SO * starts_so))
     hits = page.hits(page.listing(pool, scored), request, searcher.reader, query.words + endings)
-    took_ms = round((perf_counter() - started) * 1000, 3)
     corrected = query.corrected if hits and not titles and not goes_on.any() else None
-    return Response(hits, recalled.total - int(astray.sum()), took_ms, corrected)
+    return Response(hits, recalled.total - int(astray.sum()), page.took_ms(started), corrected)
