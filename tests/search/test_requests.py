@@ -10,7 +10,7 @@ import hybrid
 from hybrid.catalog.genres import genre_key
 from hybrid.errors import RequestError
 from hybrid.indexing.updates import delete
-from hybrid.search.searcher import VECTOR_POOL
+from hybrid.search.depth import OPEN
 
 MODES = ["ranked", "fused", "bm25", "knn"]
 BROAD = "love war family crime city man"  # matches more films than the pool holds
@@ -35,7 +35,7 @@ def test_pages_cover_the_total_once(sample_index, query, mode, sort):
         for offset in range(0, whole.total + 23, 23)
     ]
     assert [movie_id for page in pages for movie_id in ids(page)] == ids(whole)
-    assert len(set(ids(whole))) == whole.total >= VECTOR_POOL
+    assert len(set(ids(whole))) == whole.total >= OPEN.vector
     assert {page.total for page in pages} == {whole.total}
     scores = [hit.score for hit in whole.hits]
     assert scores == sorted(scores, reverse=True)

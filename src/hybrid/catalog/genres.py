@@ -35,12 +35,10 @@ Western | 西部 | westerns
 Wuxia | 武侠 | 武俠
 """
 # "Horror Movies" and "恐怖片" are Horror.
-_SUFFIX = re.compile("(movies?|films?|片|电影|電影)$")
+_SUFFIXES = ("movie", "movies", "film", "films", "片", "电影", "電影")
 
 
 def _squeeze(spelling: str) -> str:
-    if spelling.isascii() and spelling.isalnum():  # every word of every query comes this way
-        return spelling.lower()
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", spelling).casefold())
 
 
@@ -50,16 +48,15 @@ def _names() -> dict[str, tuple[str, str]]:
         english, chinese, others = (part.strip() for part in line.split("|"))
         for spelling in filter(None, [english, chinese, *others.split(",")]):
             names[_squeeze(spelling)] = english, chinese
-    return names
+    return {spelling + suffix: both for spelling, both in names.items() for suffix in _SUFFIXES} | names
 
 
 _NAMES = _names()
+SPELLINGS = _NAMES.keys()  # of the familiar genres, in lower case and run together
 
 
 def _find(spelling: str) -> tuple[str, str] | None:
-    squeezed = _squeeze(spelling)
-    suffix = _SUFFIX.search(squeezed)
-    return _NAMES.get(squeezed) or (_NAMES.get(squeezed[: suffix.start()]) if suffix else None)
+    return _NAMES.get(_squeeze(spelling))
 
 
 def is_genre(spelling: str) -> bool:

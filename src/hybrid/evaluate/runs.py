@@ -6,8 +6,9 @@ from typing import NamedTuple
 from hybrid.errors import RequestError
 from hybrid.evaluate.baseline import Baseline
 from hybrid.model.record import card
+from hybrid.search.depth import depth_of
 from hybrid.search.messages import Mode, Request, parse_request
-from hybrid.search.searcher import TEXT_POOL, VECTOR_POOL, Searcher
+from hybrid.search.searcher import Searcher
 
 DEPTH = 100  # films in a ranking
 BASELINE = "rank-bm25"
@@ -49,9 +50,12 @@ def mode_runs(searcher: Searcher, topics: Sequence[Topic]) -> list[Run]:
         ]
 
     bm25, knn, fused, ranked = answers("bm25"), answers("knn"), answers("fused"), answers("ranked")
+    # A leg's own pool is what it gives to the blend.
+    requests = (Request(query=topic.query, mode="fused") for topic in topics)
+    depths = [depth_of(searcher.understand(request), request) for request in requests]
     return [
-        Run("bm25", BASELINE, bm25, [ranking[:TEXT_POOL] for ranking in bm25]),
-        Run("knn", BASELINE, knn, [ranking[:VECTOR_POOL] for ranking in knn]),
+        Run("bm25", BASELINE, bm25, [ids[: depth.text] for ids, depth in zip(bm25, depths, strict=True)]),
+        Run("knn", BASELINE, knn, [ids[: depth.vector] for ids, depth in zip(knn, depths, strict=True)]),
         Run("fused", BASELINE, fused, pools("fused", fused)),
         Run("ranked", BASELINE, ranked, pools("ranked", ranked)),
     ]

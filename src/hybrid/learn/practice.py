@@ -1,10 +1,10 @@
 """The searches that the ranker trains on: labelled queries, on pools from the product's own recall."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.random import Generator
 
 from hybrid.learn import bpr
@@ -37,8 +37,10 @@ class Search(NamedTuple):
         return bpr.Example(self.features, self.values(self.labelled.grades, 0))
 
 
-def practise(query: Query, labelled: Labelled, pool: Pool) -> Search:
-    return Search(query, labelled, pool.serials.tolist(), features(query, pool, pool.impacts(query)))
+def practise(query: Query, labelled: Labelled, pool: Pool, *, finer: bool = True) -> Search:
+    return Search(
+        query, labelled, pool.serials.tolist(), features(query, pool, pool.impacts(query), finer=finer)
+    )
 
 
 def out_of_fold(

@@ -34,7 +34,9 @@ class Verdict(NamedTuple):
 def catalogue_ranker(searcher: Searcher, made_up: Sequence[Labelled], seed: int) -> Scorer:
     """Made-up queries are only roughly like real ones, so they move the hand-set weights only a little."""
     queries = ((understand(searcher.model, labelled.query), labelled) for labelled in made_up)
-    examples = [practise(query, labelled, searcher.pool(query)).example() for query, labelled in queries]
+    examples = [
+        practise(query, labelled, searcher.pool(query), finer=False).example() for query, labelled in queries
+    ]
     return bpr.fit(examples, Scorer.of(PRIOR.tolist()), l2=_CATALOGUE_L2, seed=seed)
 
 

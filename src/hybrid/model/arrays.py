@@ -1,5 +1,6 @@
 """Containers of flat arrays, which can be used straight from a memory-mapped file."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -56,6 +57,10 @@ class Blobs:
         data, ends = self._views
         return data[ends[position] : ends[position + 1]].tobytes()
 
+    def joined(self, start: int, stop: int) -> bytes:
+        data, ends = self._views
+        return data[ends[start] : ends[stop]].tobytes()
+
     def take(self, positions: Iterable[int]) -> list[bytes]:
         data, ends = self._views
         return [data[ends[at] : ends[at + 1]].tobytes() for at in positions]
@@ -67,15 +72,35 @@ class Lookup:
 
     hashes: Hashes  # sorted
     positions: Ints
+    buckets: Ints | None = None  # where each value of the hashes' leading bits starts; None is one bucket
 
     @classmethod
     def of(cls, texts: Iterable[str]) -> Self:
         hashes = hash_texts(texts)
         order = np.argsort(hashes).astype(np.int32)
-        return cls(hashes[order], order)
+        bits = max(len(hashes).bit_length() - 3, 1)  # so that a bucket is about one cache line
+        sizes = np.bincount((hashes >> 64 - bits).astype(np.intp), minlength=1 << bits)
+        return cls(hashes[order], order, np.append(0, sizes.cumsum()).astype(np.int32))
 
     def __len__(self) -> int:
         return len(self.hashes)
+
+    @cached_property
+    def _views(self) -> tuple[memoryview, memoryview, memoryview, int]:
+        buckets = np.array([0, len(self)], np.int32) if self.buckets is None else self.buckets
+        return self.hashes.data, self.positions.data, buckets.data, 65 - (len(buckets) - 1).bit_length()
+
+    def probe(self, texts: Iterable[str]) -> list[int]:
+        """As `find`, for the few texts of a query: each costs two cache misses, and no call to numpy."""
+        hashes, positions, buckets, shift = self._views
+        found = []
+        for text in texts:
+            key = xxh3_64_intdigest(text.encode())
+            bucket = key >> shift
+            stop = buckets[bucket + 1]
+            at = bisect_left(hashes, key, buckets[bucket], stop)
+            found.append(positions[at] if at < stop and hashes[at] == key else -1)
+        return found
 
     def find(self, texts: Iterable[str]) -> Ints:
         """The position of each text, or -1."""

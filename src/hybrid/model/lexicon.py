@@ -32,13 +32,18 @@ class Shelf:
         start, heads = prefix.encode(), self.heads.data
         first = bisect_left(heads, int.from_bytes(start[:_HEAD].ljust(_HEAD, b"\0")))
         stop = bisect_right(heads, int.from_bytes(start[:_HEAD].ljust(_HEAD, b"\xff")), first)
-        if len(start) > _HEAD:
-            first, stop = (bisect_left(self.lines, key, first, stop) for key in (start, start + b"\xff"))
+        if len(start) > _HEAD and stop > first:
+            first = bisect_left(self.lines, start, first, stop)
+            stop = bisect_left(self.lines, start + b"\xff", first, stop)
         return range(first, stop)
 
-    def texts(self, span: range) -> list[str]:
-        ends = self.lines.ends
-        return self.lines.data[ends[span.start] : ends[span.stop]].tobytes().decode().split("\n")[:-1]
+    def near(self, text: str, prefix: str, edits: int) -> list[tuple[int, int]]:
+        """The place and distance of each line that starts with `prefix` and is within so many edits."""
+        if not (span := self.starting(prefix)[:_MAX_SCAN]):
+            return []
+        lines = self.lines.joined(span.start, span.stop).decode().split("\n")[:-1]
+        matches = extract(text, lines, scorer=OSA.distance, score_cutoff=edits, limit=None)
+        return [(span[at], distance) for _, distance, at in matches]
 
 
 @dataclass
@@ -77,16 +82,16 @@ class Lexicon:
     def near(self, text: str, edits: int) -> list[int]:
         """The positions of the spellings within so many edits: the closest, then the likeliest, first.
 
-        One edit leaves either half of a text intact, so only spellings that share a half are compared.
-        Two edits are found unless they spoil both the first third and the last.
+        One edit leaves either half of a text intact, unless it swaps the two letters where they meet. So
+        only spellings that share a half are compared. Two edits are found unless they spoil both the first
+        third and the last.
         """
-        intact = max(1, (len(text) - 1) // (edits + 1))
-        found: dict[int, tuple[float, float]] = {}
-        for shelf, step in (self.forwards, 1), (self.backwards, -1):
-            typed = text[::step]
-            span = shelf.starting(typed[:intact])[:_MAX_SCAN]
-            matches = extract(typed, shelf.texts(span), scorer=OSA.distance, score_cutoff=edits, limit=None)
-            for _, distance, at in matches:
-                position = span[at] if step == 1 else int(self.positions[span[at]])
-                found[position] = distance, -self.weights[position]
-        return sorted(found, key=found.__getitem__)
+        head = len(text) // 2 if edits == 1 else (len(text) - 1) // 3
+        tail = len(text) - head if edits == 1 else head
+        found = dict(self.forwards.near(text, text[:head], edits))
+        for place, distance in self.backwards.near(text[::-1], text[::-1][:tail], edits):
+            found[self.positions.item(place)] = distance
+        if edits == 1 and head:
+            swapped = text[: head - 1] + text[head] + text[head - 1] + text[head + 1 :]
+            found.update(self.forwards.near(text, swapped, edits))
+        return sorted(found, key=lambda position: (found[position], -self.weights.item(position), position))

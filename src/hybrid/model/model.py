@@ -15,7 +15,7 @@ from hybrid.model.similar import Similar
 from hybrid.model.speller import Speller
 from hybrid.model.taste import Taste
 from hybrid.model.vocabulary import Space, Vocabulary
-from hybrid.text.analyzer import Analyzer
+from hybrid.text.analyzer import Analyzer, genre_term
 
 
 @dataclass
@@ -50,3 +50,8 @@ class Model:
     @cached_property
     def analyzer(self) -> Analyzer:
         return Analyzer(lambda: msgspec.json.decode(self.chinese.data, type=dict[str, int]))
+
+    @cached_property
+    def genre_words(self) -> frozenset[str]:
+        """The catalogue's genres as a query's words spell them, run together."""
+        return frozenset(genre_term(genre).removeprefix("genre:") for genre in self.genres.values())

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -25,8 +26,13 @@ class Scorer:
         nothing = np.zeros(0, np.float32)
         return cls(np.array(weights, np.float32), np.zeros((len(weights), 0), np.float32), nothing, nothing)
 
+    @cached_property
+    def ignored(self) -> frozenset[int]:
+        """The features that have no weight, and so need not be computed."""
+        return frozenset(np.flatnonzero((self.linear == 0) & ~self.hidden.any(axis=1)).tolist())
+
     def score(self, features: Floats) -> Floats:
-        scores = features @ self.linear
+        scores: Floats = features.dot(self.linear)
         if len(self.output):
             step = max(_ONE_THREAD // self.hidden.size, 1)
             active = np.empty((len(features), len(self.output)), np.float32)

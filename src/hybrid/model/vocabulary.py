@@ -1,20 +1,24 @@
 """The catalogue's terms, and what is known about each."""
 
+import math
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from hybrid.model.arrays import Blobs, Floats, Ints, Lookup, hash_text
 
 IDF_STEP = 0.1
+_IDFS = np.arange(256, dtype=np.float32) * IDF_STEP
 TERM_BITS = 26
 MAX_TERMS = 1 << TERM_BITS - 1
 
 
-class Term(NamedTuple):
+class Term(Struct, frozen=True, gc=False):
     number: int
     idf: float
     in_titles: float  # the share of its films that have it in a title or a character's name
@@ -35,14 +39,14 @@ class Vocabulary:
 
     def idfs_by_field(self, numbers: list[int]) -> Floats:
         """A term that is new since the build gets the last row, which is that of a term of one film."""
-        return self.field_idfs.take(numbers, axis=0, mode="clip").astype(np.float32) * IDF_STEP
+        return _IDFS.take(self.field_idfs.take(numbers, axis=0, mode="clip"))
 
-    def find(self, terms: list[str]) -> dict[str, Term]:
+    def find(self, terms: Collection[str]) -> dict[str, Term]:
         """Unknown terms are left out."""
         facts = self._facts
         return {
             term: Term(number, facts[number, 0], facts[number, 1], facts[number, 2])
-            for term, number in zip(terms, self.lookup.find(terms).tolist(), strict=True)
+            for term, number in zip(terms, self.lookup.probe(terms), strict=True)
             if number >= 0
         }
 
@@ -69,13 +73,16 @@ class Space:
     terms: Blobs  # the term of each row but the last
     blend: Blend
 
+    @cached_property
+    def _rows(self) -> memoryview:
+        return self.rows.data
+
     def lacks(self, number: int) -> bool:
         """Whether this is a term of the catalogue that has no vector."""
-        return number < MAX_TERMS and bool(self.rows[number] == len(self.vectors) - 1)
+        return number < MAX_TERMS and self._rows[number] == len(self.vectors) - 1
 
     def embed(self, numbers: list[int]) -> Floats | None:
-        if not numbers:
-            return None
-        total = self.vectors.take(self.rows.take(numbers), axis=0).astype(np.float32).sum(axis=0)
-        length = float(total @ total) ** 0.5
+        vectors = self.vectors.take(self.rows.take(numbers), axis=0).astype(np.float32)
+        total: Floats = np.add.reduce(vectors)
+        length = math.sqrt(total.dot(total))
         return total / length if length else None

@@ -10,7 +10,7 @@ from hybrid.text.fields import Field
 class Feature(NamedTuple):
     name: str
     part: str  # what an explanation calls it
-    prior: float  # its weight before any training
+    prior: float | None = None  # its weight before any training; None if only labels can give it one
 
 
 _PARTS = ["title match"] * 3 + [
@@ -31,13 +31,13 @@ FEATURES = [
         for kind, priors in _BY_FIELD.items()
         for field in Field
     ),
-    *(Feature(f"BM25 in {field.name.lower()}", _PARTS[field], 0.0) for field in Field),
+    *(Feature(f"BM25 in {field.name.lower()}", _PARTS[field]) for field in Field),
     Feature("BM25", "words matched", 0.4),
     Feature("BM25 against the best", "words matched", 1.5),
     Feature("BM25 place", "words matched", -0.3),
-    Feature("first word", "words matched", 0.0),
-    Feature("last word", "words matched", 0.0),
-    Feature("words counted alike", "words matched", 0.0),
+    Feature("first word", "words matched"),
+    Feature("last word", "words matched"),
+    Feature("words counted alike", "words matched"),
     Feature("words anywhere", "words matched", 2.0),
     Feature("words in names", "words matched", 1.5),
     Feature("title covered", "title match", 1.5),
@@ -68,24 +68,25 @@ FEATURES = [
     # From here on a film is compared with the leader: the pool's best by the features above.
     Feature("cosine to the leader", "like the best match", 1.5),
     Feature("title starts like the leader's", "like the best match", 1.0),
-    Feature("words that the leader lacks", "words matched", 0.0),
+    Feature("words that the leader lacks", "words matched"),
     Feature("words of the leader's title", "like the best match", 0.5),
-    Feature("behind the leader", "overall match", 0.0),
-    Feature("places behind the leader", "overall match", 0.0),
-    Feature("fewer words than the best", "words matched", 0.0),
-    Feature("fewer title words than the best", "title match", 0.0),
-    Feature("less known than the leader", "popularity", 0.0),
-    Feature("newer than the leader", "recent release", 0.0),
+    Feature("behind the leader", "overall match"),
+    Feature("places behind the leader", "overall match"),
+    Feature("fewer words than the best", "words matched"),
+    Feature("fewer title words than the best", "title match"),
+    Feature("less known than the leader", "popularity"),
+    Feature("newer than the leader", "recent release"),
     # The same for every film, so they count only through the hidden layer.
-    Feature("query weight", "baseline", 0.0),
-    Feature("films were given", "baseline", 0.0),
-    Feature("query length", "baseline", 0.0),
-    Feature("query names a title", "baseline", 0.0),
-    Feature("query names a person", "baseline", 0.0),
-    Feature("query has a number", "baseline", 0.0),
-    Feature("leader's title covered", "baseline", 0.0),
-    Feature("leader's lead", "baseline", 0.0),
+    Feature("query weight", "baseline"),
+    Feature("films were given", "baseline"),
+    Feature("query length", "baseline"),
+    Feature("query names a title", "baseline"),
+    Feature("query names a person", "baseline"),
+    Feature("query has a number", "baseline"),
+    Feature("leader's title covered", "baseline"),
+    Feature("leader's lead", "baseline"),
 ]
-PRIOR = np.array([feature.prior for feature in FEATURES], np.float32)
+PRIOR = np.array([feature.prior or 0 for feature in FEATURES], np.float32)
+FINER = frozenset(at for at, feature in enumerate(FEATURES) if feature.prior is None)
 FROM_MEMORY = np.array([feature.part == "chosen for similar searches" for feature in FEATURES])
 AT = {feature.name: at for at, feature in enumerate(FEATURES)}

@@ -9,82 +9,87 @@ from rapidfuzz.process import cdist
 
 from hybrid.model.arrays import Floats
 from hybrid.model.record import TITLE_BYTES
+from hybrid.search import finer_features
 from hybrid.search.feature_table import AT, FEATURES, PRIOR
 from hybrid.search.intent import without_chatter
 from hybrid.search.pool import Pool
 from hybrid.search.query import PHRASE, TITLE_WORD, WORD, Query
-from hybrid.text.fields import Field
+from hybrid.text.fields import FIELDS, Field
 from hybrid.text.titles import without_article
 
 _WORDING = PRIOR * np.array([f.part == "title match" or f.name.startswith("BM25") for f in FEATURES])
-_BM25, _LEADER, _CONTEXT = AT["BM25 in title"], AT["cosine to the leader"], AT["query weight"]
 _BM25_WEIGHTS = np.array([2, 1, 0, 1, 1, 1, 1, 1], np.float32)  # by field
+_ANYWHERE_AND_NAMES = np.array([[1] * FIELDS, [field < Field.TAGS for field in Field]], np.float32)
+_TITLE = int(Field.TITLE)
+_ROUNDING = 1e-4  # scores this close share a place
+_SERIES_START = 8  # bytes that two titles must share to look fully like one series
+# numpy takes as long to convert a Python float as to compute a row.
+_ONE, _MOST_IMPACT = np.array(1, np.float32), np.array(1.5, np.float32)
 
 
-def features(query: Query, pool: Pool, impacts: Floats) -> Floats:
-    """films x FEATURES."""
-    rows = np.zeros((len(FEATURES), len(pool)), np.float32)
-    if not len(pool):
+def features(query: Query, pool: Pool, impacts: Floats, *, finer: bool = True) -> Floats:
+    """films x FEATURES. Without `finer`, those that only labels can weigh are left at zero."""
+    rows = np.zeros((len(FEATURES), len(pool.records)), np.float32)
+    if not pool.records:
         return rows.T
-    # words x films: whether the film has the word in any field
-    anywhere = np.sign(impacts[: query.word_slots].sum(axis=1))
+    words = impacts[: query.word_slots]
+    has_word = np.sign(_ANYWHERE_AND_NAMES @ words)  # words x (anywhere, in names) x films
+    shares = np.array(query.shares, np.float32).reshape(-1, TITLE_WORD + 1).T
+    weights, bm25 = shares[WORD, : len(words)], None
     if query.shares:
-        _match_terms(rows, query, pool, impacts, anywhere)
+        _match_terms(rows, query, pool, shares.dot(impacts.reshape(len(impacts), -1)))
+    if len(words):
+        found = weights.dot(has_word.reshape(len(words), -1))
+        rows[AT["words anywhere"] : AT["words in names"] + 1] = found.reshape(2, -1)
     if query.words and not query.broad:
         _match_title(rows, query, pool)
-        _bm25(rows, query, pool, impacts)
+        bm25 = _bm25(rows, query, pool, words)
     _match_numbers(rows, query, pool)
-    if query.vector is not None:
-        rows[AT["cosine"]] = pool.vectors @ query.vector
-    if query.topicality:
-        rows[AT["wording for a topic"]] = query.topicality * (_WORDING @ rows)
-        # Until somebody likes a film, there is only its own word for what it is about.
-        rows[AT["cosine for a topic"]] = query.topicality * rows[AT["cosine"]] * (1 - 0.6 * pool.unliked)
     rows[AT["prior"] : AT["title length"] + 1] = pool.standing
+    _match_meaning(rows, query, pool)
     if query.votes:
-        rows[AT["wanted by similar queries"] : _LEADER] = query.votes.of(pool.serials)
+        rows[AT["wanted by similar queries"] : AT["cosine to the leader"]] = query.votes.of(pool.serials)
+    if finer and len(words):
+        finer_features.of_words(rows, has_word[:, 0], bm25)
     if not query.broad:
-        _compare_with_leader(rows, query, pool, impacts, anywhere)
+        first = PRIOR.dot(rows)
+        _compare_with_leader(rows, query, pool, int(first.argmax()), weights, words[:, _TITLE])
+        if finer:
+            finer_features.of_pool(rows, query, first, weights, has_word[:, 0])
     return rows.T
 
 
-def _match_terms(rows: Floats, query: Query, pool: Pool, impacts: Floats, anywhere: Floats) -> None:
-    shares = np.array(query.shares, np.float32).T
-    sums = (shares @ impacts.reshape(len(impacts), -1)).reshape(len(shares), len(Field), -1)
-    np.minimum(sums[:TITLE_WORD].reshape(_BM25, -1), 1.5, out=rows[:_BM25])
-    if words := query.word_slots:
-        weights = shares[WORD, :words]
-        rows[AT["first word"]], rows[AT["last word"]] = anywhere[0], anywhere[-1]
-        rows[AT["words counted alike"]] = anywhere.sum(axis=0) / words
-        rows[AT["words anywhere"]] = weights @ anywhere
-        rows[AT["words in names"]] = weights @ np.sign(impacts[:words, : Field.TAGS].sum(axis=1))
+def _match_terms(rows: Floats, query: Query, pool: Pool, sums: Floats) -> None:
+    """`sums` is kinds x (fields x films): the share of the query that is found."""
+    sums = sums.reshape(-1, len(pool.records))
+    np.minimum(sums[: TITLE_WORD * FIELDS], _MOST_IMPACT, out=rows[: TITLE_WORD * FIELDS])
     if query.facts and query.people:
         rest = max(1 - query.facts, 0.1)  # the share of the query that could be a name
-        has_person = np.minimum(sums[WORD, Field.PEOPLE] / rest, 1) ** 2
+        has_person = np.minimum(sums[Field.PEOPLE] / rest, _ONE) ** 2
         asked = min(1.5 * query.people / rest, 1) / query.facts
-        rows[AT["genre and year asked of a person"]] = asked * has_person * sums[WORD, Field.FACTS]
+        rows[AT["genre and year asked of a person"]] = asked * has_person * sums[Field.FACTS]
     if query.is_excerpt:
-        rows[AT["title holds every character"]] = sums[PHRASE, : Field.ALIAS + 1].max(axis=0) > 0.99
-    rows[AT["title covered"]] = covered = np.minimum(sums[TITLE_WORD, Field.TITLE] / pool.title_idfs, 1)
-    rows[AT["title and query cover each other"]] = covered * covered * sums[WORD, Field.TITLE]
+        rows[AT["title holds every character"]] = sums[PHRASE * FIELDS :][: Field.SERIES].max(axis=0) > 0.99
+    rows[AT["title covered"]] = covered = np.minimum(sums[TITLE_WORD * FIELDS] / pool.title_idfs, _ONE)
+    rows[AT["title and query cover each other"]] = covered * covered * sums[_TITLE]
 
 
-def _bm25(rows: Floats, query: Query, pool: Pool, impacts: Floats) -> None:
-    """Each field has its own IDF: "love" is telling in a plot, and hardly so in a title."""
-    by_field = np.einsum("wf,wfn->fn", query.field_idfs, impacts[: query.word_slots])
-    by_field[Field.TITLE] *= pool.title_norms
-    rows[_BM25 : AT["BM25"]] = by_field / (by_field.max(axis=1, keepdims=True) + 1e-6)
-    total = _BM25_WEIGHTS @ by_field
-    ordered = np.sort(total)
+def _bm25(rows: Floats, query: Query, pool: Pool, words: Floats) -> Floats:
+    """Returns fields x films. Each field has its own IDF: "love" is telling in a plot, and not in a title."""
+    by_field: Floats = (query.field_idfs.T[:, None] @ words.swapaxes(0, 1))[:, 0]
+    by_field[_TITLE] *= pool.title_norms
+    total = _BM25_WEIGHTS.dot(by_field)
+    falling = -total
+    falling.sort()
     rows[AT["BM25"]] = np.log1p(total)
-    rows[AT["BM25 against the best"]] = total / (ordered[-1] + 1e-6)
-    rows[AT["BM25 place"]] = np.log(len(total) + 1 - ordered.searchsorted(total, "right"))
+    rows[AT["BM25 against the best"]] = total / (1e-6 - falling.item(0))
+    rows[AT["BM25 place"]] = np.log1p(falling.searchsorted(-_ROUNDING - total).astype(np.float32))
+    return by_field
 
 
 def _match_title(rows: Floats, query: Query, pool: Pool) -> None:
-    words = without_chatter(query.words)
-    typed = "".join(without_article(words)).encode()[:TITLE_BYTES]
-    alike = cdist([typed], pool.title_list, scorer=Indel.normalized_similarity)[0]
+    typed = "".join(without_article(without_chatter(query.words))).encode()[:TITLE_BYTES]
+    alike = cdist([typed], pool.titles.tolist(), scorer=Indel.normalized_similarity)[0]
     rows[AT["title spelled alike"]] = alike * alike
     at = np.strings.find(pool.titles, typed)
     rows[AT["title holds the query"]] = at >= 0
@@ -93,42 +98,31 @@ def _match_title(rows: Floats, query: Query, pool: Pool) -> None:
 
 def _match_numbers(rows: Floats, query: Query, pool: Pool) -> None:
     if query.year:
-        rows[AT["years apart"]] = np.log1p(np.minimum(np.abs(pool.years - query.year), 20))
+        rows[AT["years apart"]] = np.log1p(np.minimum(np.abs(pool.number("year") - query.year), 20))
     if query.sequel:
-        rows[AT["same sequel"]] = same = np.maximum(pool.sequels, 1) == query.sequel
-        rows[AT["other sequel"]] = (pool.sequels > 0) & ~same
+        sequels = pool.number("sequel")
+        rows[AT["same sequel"]] = same = np.maximum(sequels, _ONE) == query.sequel
+        rows[AT["other sequel"]] = (sequels > 0) & ~same
 
 
-def _compare_with_leader(rows: Floats, query: Query, pool: Pool, impacts: Floats, anywhere: Floats) -> None:
+def _match_meaning(rows: Floats, query: Query, pool: Pool) -> None:
+    if query.vector is not None:
+        rows[AT["cosine"]] = pool.vectors.dot(query.vector)
+    if topicality := query.topicality:
+        rows[AT["wording for a topic"]] = topicality * _WORDING.dot(rows)
+        # Until somebody likes a film, there is only its own word for what it is about.
+        trust = topicality - 0.6 * topicality * rows[AT["unliked"]]
+        rows[AT["cosine for a topic"]] = trust * rows[AT["cosine"]]
+
+
+def _compare_with_leader(
+    rows: Floats, query: Query, pool: Pool, leader: int, weights: Floats, in_title: Floats
+) -> None:
     """What resembles the best match is often its sequel or its remake."""
-    first = PRIOR[:_LEADER] @ rows[:_LEADER]
-    order = (-first).argsort(kind="stable")
-    leader, second = order[0], order[min(1, len(order) - 1)]
-    titles, title = pool.title_list, pool.title_list[leader]
-    shared = cdist([title], titles, scorer=Prefix.similarity, dtype=np.float32)[0]
-    weights = np.array([shares[WORD] for shares in query.shares[: query.word_slots]], np.float32)
-    in_title = impacts[: query.word_slots, Field.TITLE]
-    in_leader = weights * in_title[:, leader]
-    words, title_words = rows[AT["words anywhere"]], rows[AT["words in title"]]
-    rows[_LEADER:_CONTEXT] = (
-        pool.vectors @ pool.vectors[leader],
-        np.minimum(shared / max(min(len(title), 8), 1), 1) ** 2 * query.naming**0.5,
-        (weights - weights * anywhere[:, leader]) @ anywhere,
-        in_leader @ in_title / (in_leader.sum() + 1e-6),
-        np.log1p(first[leader] - first),
-        np.log1p(order.argsort()),
-        words.max() - words,
-        title_words.max() - title_words,
-        pool.priors[leader] - pool.priors,
-        pool.recency - pool.recency[leader],
-    )
-    rows[_CONTEXT:].T[:] = (
-        query.weight / 20,
-        query.is_rerank,
-        len(query.words) / 5,
-        query.naming,
-        query.people,
-        bool(query.sequel or query.year),
-        rows[AT["title covered"], leader],
-        rows[AT["behind the leader"], second],
-    )
+    rows[AT["cosine to the leader"]] = pool.vectors.dot(pool.vectors[leader])
+    titles = pool.titles.tolist()
+    if query.naming and (start := titles[leader][:_SERIES_START]):
+        shared = cdist([start], titles, scorer=Prefix.similarity, dtype=np.float32)[0]
+        rows[AT["title starts like the leader's"]] = shared * shared * (query.naming**0.5 / len(start) ** 2)
+    shared = (weights * in_title[:, leader]).dot(in_title)
+    rows[AT["words of the leader's title"]] = shared / (shared.item(leader) + 1e-6)

@@ -1,10 +1,10 @@
 """What do the words ask for, besides themselves? Genres, years, a whole title, films like another."""
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
-from typing import NamedTuple
 
+from msgspec import Struct
+
+from hybrid.catalog.genres import SPELLINGS
 from hybrid.text import titles
 from hybrid.text.analyzer import genre_term, whole
 from hybrid.text.normalize import fold
@@ -13,7 +13,10 @@ from hybrid.text.wordlists import ARTICLES, CHATTER, CHINESE_CHATTER, DECADES, L
 ALL_CHATTER = CHATTER | CHINESE_CHATTER
 FILLER = STOP | ALL_CHATTER | {"年"}
 _ASKING = frozenset({"want", "wanna", "find", "show", "see"}) | LANGUAGES  # filler beside chatter
-_YEAR = re.compile(r"(18[89]|19\d|20\d)\d")
+_YEARS = {str(year): year for year in range(1880, 2100)}
+_SPARE = FILLER.union(_ASKING, _YEARS)  # may stand beside a title
+_FAMILIAR_FACTS = frozenset([*SPELLINGS, *MOODS, *DECADES])
+_MOST_SPANS = 24
 _DECADE = re.compile(r"(19|20)?(\d0)(?:s|年代)")
 _CHINESE_DECADE = re.compile("([二三四五六七八九])[十零〇]年代")
 _LIKE = re.compile(
@@ -22,22 +25,21 @@ _LIKE = re.compile(
 )
 
 
-class Typed(NamedTuple):
+class Typed(Struct, frozen=True, gc=False):
     """A way to read the whole query as one title."""
 
-    terms: tuple[str, ...]  # the title as typed, then in looser spellings
+    terms: tuple[str, ...]  # the title as typed, then in digits if that differs
     year: int = 0
 
 
 def year_of(word: str) -> int:
-    return int(word) if len(word) == 4 and _YEAR.fullmatch(word) else 0
+    return _YEARS.get(word, 0)
 
 
-@lru_cache(maxsize=1 << 14)
 def fact_term(text: str) -> str:
     """The year, decade or genre that a word or two would name, if the catalogue has it."""
-    if year := year_of(text):
-        return f"year:{year}"
+    if text in _YEARS:
+        return f"year:{text}"
     if text[0].isdecimal() and (match := _DECADE.fullmatch(text)):
         century = match[1] or ("19" if match[2] >= "30" else "20")
         return f"decade:{century}{match[2]}"
@@ -48,35 +50,46 @@ def fact_term(text: str) -> str:
     return genre_term(MOODS.get(text, text))
 
 
+def fact_terms(texts: list[str], genres: frozenset[str]) -> dict[str, str]:
+    """The same for several, less the plain words that cannot name any. `genres` are the catalogue's own."""
+    return {
+        text: fact_term(text)
+        for text in texts
+        if text in _FAMILIAR_FACTS or text in genres or not (text.isalpha() and text.isascii())
+    }
+
+
 def without_chatter(words: list[str]) -> list[str]:
     """Chatter stands at the ends of a query; in the middle the same word is part of a title."""
+    if ALL_CHATTER.isdisjoint(words):
+        return words
     kept = [at for at, word in enumerate(words) if word not in ALL_CHATTER]
     return words[kept[0] : kept[-1] + 1] if kept else words
 
 
-def title_spans(words: list[str]) -> Iterator[tuple[list[str], int]]:
+def title_spans(words: list[str]) -> list[tuple[list[str], int]]:
     """The stretches, longest first, that leave over only chatter and a year; and that year."""
-    spare = [word in FILLER or word in _ASKING or bool(year_of(word)) for word in words]
-    if not spare[0] and not spare[-1]:
-        yield words, 0
-        return
-    first = spare.index(False) if False in spare else len(words)
-    last = len(words) - spare[::-1].index(False) if False in spare else 0
-    spans = [(a, b) for a in range(first + 1) for b in range(max(last, a + 1), len(words) + 1)]
-    for start, stop in sorted(spans, key=lambda span: span[0] - span[1])[:24]:
+    found = [(words, 0)]
+    if words[0] not in _SPARE and words[-1] not in _SPARE:
+        return found
+    needed = [at for at, word in enumerate(words) if word not in _SPARE]
+    first, last = (needed[0], needed[-1] + 1) if needed else (len(words), 0)
+    spans = [(a - b, a, b) for a in range(first + 1) for b in range(max(last, a + 1), len(words) + 1)]
+    for _, start, stop in sorted(spans)[1:_MOST_SPANS]:
         rest = words[:start] + words[stop:]
-        year = max(map(year_of, rest), default=0)
-        loose = [word for word in rest if not year_of(word) and word != "年"]
+        loose = [word for word in rest if word not in _YEARS and word != "年"]
         if not loose or not ALL_CHATTER.isdisjoint(loose) or (loose == words[:1] and loose[0] in ARTICLES):
-            yield words[start:stop], year
+            found.append((words[start:stop], max(map(year_of, rest))))
+    return found
 
 
 def typed_titles(words: list[str]) -> list[Typed]:
-    return [
-        Typed(tuple(dict.fromkeys([whole(span), whole([titles.in_digits(span)])])), year)
-        for span, year in title_spans(words)
-        if len(span) == len(words) or not ALL_CHATTER.issuperset(span)
-    ]
+    found = []
+    for span, year in title_spans(words):
+        if span is words or not ALL_CHATTER.issuperset(span):
+            written, loose = whole(span), whole([titles.in_digits(span)])
+            found.append(Typed((written,) if loose == written else (written, loose), year))
+    return found
 
 
 def liked_title(text: str) -> str | None:

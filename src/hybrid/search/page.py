@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from time import perf_counter
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from hybrid.catalog.genres import genre_key
 from hybrid.model.model import Model
@@ -19,7 +19,7 @@ from hybrid.store.protocol import Reader, Recalled, SortKey
 _DETAILS = ("aliases", "plot", "directors", "actors", "writers", "characters", "tags")
 
 
-class Listing(NamedTuple):
+class Listing(Struct, frozen=True):
     """Films in their final order, at least as far as the page that was asked for."""
 
     records: list[bytes]
@@ -31,7 +31,7 @@ def listing(pool: Pool, scored: Scored, rest: Iterable[bytes] = ()) -> Listing:
     """The pool by score. Then the `rest` that are not in it, each scored a little below the one before."""
     order = np.lexsort((pool.serials, -scored.scores))
     films, scores = order.tolist(), scored.scores[order].tolist()
-    records = [pool.records[film] for film in films]
+    records = list(map(pool.records.__getitem__, films))
     if rest:
         records = list(dict.fromkeys([*records, *rest]))
         scores += [scores[-1] - 0.001 * step for step in range(1, len(records) - len(films) + 1)]

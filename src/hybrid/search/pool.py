@@ -1,45 +1,42 @@
 """The recalled films, unpacked from their records into arrays."""
 
-from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 
 from hybrid.model.arrays import Floats, Ints
-from hybrid.model.record import ENTRY, HEADER, IMPACT_STEP, TERM_SHIFT
+from hybrid.model.record import ENTRY, HEADER, IMPACT_STEP, NUMBERS, TERM_SHIFT
 from hybrid.search.query import Query
-from hybrid.text.fields import Field
+from hybrid.text.fields import FIELDS
 
-_HEADER_SIZE = HEADER.itemsize
+_START = np.dtype(f"S{HEADER.itemsize}")  # numpy cuts each record to this as it copies it
+_SHIFT, _LOW_BITS = np.array(TERM_SHIFT, ENTRY), np.array((1 << TERM_SHIFT) - 1, ENTRY)
+# By an entry's low bits.
+_FIELD_OF = np.arange(1 << TERM_SHIFT) >> 3
+_IMPACT_OF = ((np.arange(1 << TERM_SHIFT) & 7) * IMPACT_STEP).astype(np.float32)
 
 
 class Pool:
     def __init__(self, records: list[bytes]) -> None:
         self.records = records
-        self._headers = np.frombuffer(b"".join([record[:_HEADER_SIZE] for record in records]), HEADER)
-        self.serials: Ints = self._headers["serial"]
-        numbers: Floats = self._headers["numbers"].T
-        self.years, self.ratings, self.votes, self.sequels = numbers[:4]
-        self.title_idfs, self.title_norms, self._scales = numbers[4:7]
-        self.standing = numbers[7:]  # from the prior on, the numbers are features as they stand
-        self.priors, self.recency, self.unliked = numbers[7], numbers[9], numbers[10]
+        self._headers = headers = np.frombuffer(np.array(records, _START), HEADER)
+        self.serials: Ints = headers["serial"]
+        self.titles: np.ndarray = headers["title"]
+        self._numbers = numbers = headers["numbers"].T.copy()
+        self.title_idfs: Floats = numbers[4]
+        self.title_norms: Floats = numbers[5]
+        self.standing: Floats = numbers[7:]  # from the prior on, the numbers are features as they stand
+        self.priors: Floats = numbers[7]
+        self.vectors: Floats = headers["vector"].astype(np.float32)
+        self.vectors *= numbers[6, :, None]
 
     def __len__(self) -> int:
         return len(self.records)
 
-    @property
-    def titles(self) -> np.ndarray:
-        return self._headers["title"]
-
-    @cached_property
-    def title_list(self) -> list[bytes]:
-        titles: list[bytes] = self.titles.tolist()
-        return titles
-
-    @cached_property
-    def vectors(self) -> Floats:
-        vectors: Floats = self._headers["vector"].astype(np.float32)
-        vectors *= self._scales[:, None]
-        return vectors
+    def number(self, name: str) -> Floats:
+        """One of `record.NUMBERS`, for each film."""
+        row: Floats = self._numbers[NUMBERS.index(name)]
+        return row
 
     @property
     def session_vectors(self) -> Floats:
@@ -48,15 +45,15 @@ class Pool:
 
     def impacts(self, query: Query) -> Floats:
         """slots x fields x films: how strongly each film has the query's terms in each field."""
-        impacts = np.zeros((len(query.shares), len(Field), len(self)), np.float32)
+        impacts = np.zeros((len(query.shares), FIELDS, len(self.records)), np.float32)
         starts = self._headers["terms_at"].tolist()
         tails = [record[start:] for record, start in zip(self.records, starts, strict=True)]
         entries = np.frombuffer(b"".join(tails), ENTRY)
-        found = (entries >> TERM_SHIFT == np.array(query.numbers, ENTRY)[:, None]).ravel().nonzero()[0]
+        found = (entries >> _SHIFT == np.array(query.numbers, ENTRY)[:, None]).ravel().nonzero()[0]
         if len(found):
             which, at = np.divmod(found, len(entries))
-            ends = np.fromiter(map(len, tails), np.int64, len(tails)).cumsum()
-            hits = entries[at]
-            films = ends.searchsorted(at * ENTRY.itemsize, "right")
-            impacts[np.array(query.slots)[which], hits >> 3 & 7, films] = (hits & 7) * IMPACT_STEP
+            ends = np.fromiter(accumulate(map(len, tails)), np.intp, len(tails))
+            low = (entries.take(at) & _LOW_BITS).astype(np.intp)
+            slots, films = np.array(query.slots)[which], ends.searchsorted(at * ENTRY.itemsize, "right")
+            impacts[slots, _FIELD_OF[low], films] = _IMPACT_OF[low]
         return impacts

@@ -2,50 +2,74 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from operator import add
+
+from msgspec import Struct
 
 from hybrid.model.model import Model
 from hybrid.model.vocabulary import Term
-from hybrid.search.intent import FILLER, Typed, fact_term, typed_titles
-from hybrid.text.analyzer import phrases, stem, whole
+from hybrid.search.intent import FILLER, Typed, fact_terms, typed_titles
+from hybrid.text.analyzer import LONGEST_WHOLE, phrases, stem, whole
 from hybrid.text.normalize import has_han, runs
 
 _LONGEST_NAME = 8  # in words
 
 
-class Reading(NamedTuple):
+class Reading(Struct):
     words: list[str]
+    stems: list[str]
+    content: list[int]  # the places of the words that are not filler
     facts: list[str | None]  # for each word, the genre, year or decade that it names
     phrases: list[str]
     spans: list[tuple[str, int, int]]  # the stretches that are a whole title, name or tag
     typed: list[Typed]
     known: dict[str, Term]
 
+    @property
+    def has_only_facts(self) -> bool:
+        return all(map(self.facts.__getitem__, self.content))
+
     def whole_match(self) -> str | None:
         """The title, name or tag that the query is, chatter aside."""
-        return next((term for typed in self.typed for term in typed.terms if term in self.known), None)
+        for typed in self.typed:
+            for term in typed.terms:
+                if term in self.known:
+                    return term
+        return None
 
 
 def read(model: Model, words: list[str], others: Sequence[str] = ()) -> Reading:
-    """`others` are looked up too, since one look-up costs less than two."""
-    singles = list(map(fact_term, words))
-    pairs = [fact_term(a + b) for a, b in pairwise(words)]
-    spans = [
-        (whole(words[start:stop]), start, stop)
-        for start in range(len(words))
-        for stop in range(start + 1, min(start + _LONGEST_NAME, len(words)) + 1)
-    ]
-    found, typed = phrases(words), typed_titles(words)
-    terms = [*map(stem, words), *singles, *pairs, *found, *others]
-    terms += [term for term, _, _ in spans] + [term for title in typed for term in title.terms]
+    """`others` are terms to look up besides."""
+    stems, found, typed = list(map(stem, words)), phrases(words), typed_titles(words)
+    pairs = list(map(add, words, words[1:]))
+    named = fact_terms(words + pairs, model.genre_words)
+    spans = _spans(words)
+    terms = {*stems, *found, *named.values(), *spans.values(), *others}
+    for title in typed:
+        terms.update(title.terms)
     known = model.vocabulary.find(terms)
 
-    facts = [term if term in known else None for term in singles]
-    for at, term in enumerate(pairs):
-        if term in known and term != singles[at]:
-            facts[at] = facts[at + 1] = term
-    spans = [span for span in spans if span[0] in known and not FILLER.issuperset(words[span[1] : span[2]])]
-    return Reading(words, facts, found, spans, typed, known)
+    facts: list[str | None] = [None] * len(words)
+    if named := {text: term for text, term in named.items() if term in known}:
+        facts = list(map(named.get, words))
+        for at, pair in enumerate(pairs):
+            if pair in named and named[pair] != named.get(words[at]):
+                facts[at] = facts[at + 1] = named[pair]
+    content = [at for at, word in enumerate(words) if word not in FILLER]
+    names = [(term, start, stop) for (start, stop), term in spans.items() if term in known]
+    return Reading(words, stems, content, facts, found, names, typed, known)
+
+
+def _spans(words: list[str]) -> dict[tuple[int, int], str]:
+    """Each stretch that is more than filler, as a whole title, name or tag."""
+    spans = {}
+    for start in range(len(words)):
+        term, counts, stop = whole(()), False, start
+        for word in words[start : start + _LONGEST_NAME]:
+            term, counts, stop = term + word, counts or word not in FILLER, stop + 1
+            if counts:
+                spans[start, stop] = term[:LONGEST_WHOLE]
+    return spans
 
 
 def is_gibberish(reading: Reading, text: str) -> bool:
@@ -72,4 +96,4 @@ def is_gibberish(reading: Reading, text: str) -> bool:
 def only_new_terms(reading: Reading) -> Reading:
     """Keep only what a film added since the build could match."""
     new = [phrase for phrase in reading.phrases if phrase not in reading.known]
-    return Reading([], [], new, [], reading.typed, {})
+    return Reading([], [], [], [], new, [], reading.typed, {})

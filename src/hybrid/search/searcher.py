@@ -1,6 +1,7 @@
 """The way a query goes: understand, recall, fuse, rank, page."""
 
-from itertools import chain
+from itertools import chain, compress
+from operator import not_
 from time import perf_counter
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from hybrid.model.arrays import Floats
 from hybrid.model.model import Model
 from hybrid.search import page, ranking
+from hybrid.search.depth import depth_of
 from hybrid.search.filters import filter_of
 from hybrid.search.fusion import fuse
 from hybrid.search.messages import Request, Response
@@ -18,8 +20,8 @@ from hybrid.search.ranking import Scored
 from hybrid.search.similar import films_like
 from hybrid.search.understand import understand
 from hybrid.store.protocol import MAX_TOTAL, Reader, Recall, Recalled, TextLeg, VectorLeg
+from hybrid.text.fields import FIELDS
 
-TEXT_POOL, VECTOR_POOL = 70, 35  # the same for every page, so that pages never repeat or drop a film
 PRIOR_WEIGHT, _BROAD_PRIOR_WEIGHT = 6.0, 30.0
 _PLAIN = Request(query="")
 
@@ -48,7 +50,8 @@ class Searcher:
         person = meet(self.model, self.reader, request)
         recall = self.plan(query, request, person)
         found = self.reader.recall(recall)
-        pool = _pool(found, request)
+        depth = depth_of(query, request).text
+        pool = _pool(found, depth)
         impacts = pool.impacts(query)
         if query.doubt_slot is not None and impacts[query.doubt_slot].any():
             return self._answer(self.understand(request, mend=False), request)
@@ -57,11 +60,12 @@ class Searcher:
         # A film that only a vector leg found counts towards the total; the store has counted the others.
         others = pool.records if recall.text is None else []
         if recall.text and not recall.text.match_all:
-            others = [pool.records[at] for at in np.flatnonzero(impacts.sum(axis=(0, 1)) == 0).tolist()]
+            has_terms = np.add.reduce(impacts.reshape(len(impacts) * FIELDS, len(pool))).tolist()
+            others = list(compress(pool.records, map(not_, has_terms)))
         listing = (
             page.sorted_listing(found.text + others, request.sort)
             if request.sort
-            else page.listing(pool, scored, found.text[_text_pool(request) :])
+            else page.listing(pool, scored, found.text[depth:])
         )
 
         hits = page.hits(listing, request, self.reader, query.words if request.highlight else None)
@@ -74,13 +78,14 @@ class Searcher:
 
     def pool(self, query: Query, request: Request = _PLAIN) -> Pool:
         """The films that would be re-ranked."""
-        return _pool(self.reader.recall(self.plan(query, request)), request)
+        return _pool(self.reader.recall(self.plan(query, request)), depth_of(query, request).text)
 
     def plan(self, query: Query, request: Request, person: Person | None = None) -> Recall:
         """What the store is asked."""
+        depth = depth_of(query, request)
         text = TextLeg(
             query.boosts,
-            size=min(max(_text_pool(request), request.offset + request.k), MAX_TOTAL),
+            size=min(max(depth.text, request.offset + request.k), MAX_TOTAL),
             prior_weight=_BROAD_PRIOR_WEIGHT if query.broad else PRIOR_WEIGHT,
             match_all=query.browsing or request.ids is not None,
             sort=request.sort,
@@ -89,7 +94,7 @@ class Searcher:
         return Recall(
             filter_of(request, request.ids, seen=person.seen if person else None),
             text if request.mode != "knn" or text.match_all else None,
-            [leg] if (leg := _vector_leg(query, request, person)) else [],
+            [leg] if (leg := _vector_leg(query, request, person, depth.vector)) else [],
         )
 
     def _score(
@@ -107,7 +112,8 @@ class Searcher:
             scores = np.array(found.text_scores[: len(pool)], np.float32)
             return ranking.named("keywords and popularity", scores)
         if request.mode == "fused":
-            return fuse(query, pool, found.text[: _text_pool(request)], [*chain(*found.vectors)])
+            by_text = found.text[: depth_of(query, request).text]
+            return fuse(query, pool, by_text, [*chain(*found.vectors)])
         scored = ranking.by_ranker(self.model, query, pool, impacts)
         text_scores = scored.scores  # which film a title means does not depend on who typed it
         if person:
@@ -116,21 +122,16 @@ class Searcher:
         return ranking.with_lead(scored, ranking.typed_film(query, pool, impacts, text_scores))
 
 
-def _vector_leg(query: Query, request: Request, person: Person | None) -> VectorLeg | None:
+def _vector_leg(query: Query, request: Request, person: Person | None, size: int) -> VectorLeg | None:
     if request.mode == "bm25" or (request.ids is not None and request.mode != "fused"):
         return None
     if query.broad and request.mode != "knn":
         # Every comedy is as close to "comedy" as the next, so only taste can tell them apart.
         return person.leg if person and request.ids is None and not request.sort else None
-    size = VECTOR_POOL if request.ids is None else max(len(request.ids), 1)
     return None if query.vector is None else VectorLeg("text", query.vector, size)
 
 
-def _text_pool(request: Request) -> int:
-    return TEXT_POOL if request.ids is None else len(request.ids)
-
-
-def _pool(found: Recalled, request: Request) -> Pool:
+def _pool(found: Recalled, depth: int) -> Pool:
     # A record's start tells films apart, and is far quicker to hash than the whole.
-    records = chain(found.text[: _text_pool(request)], *found.vectors)
+    records = chain(found.text[:depth], *found.vectors)
     return Pool(list({record[:48]: record for record in records}.values()))

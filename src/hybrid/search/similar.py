@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from hybrid.search.searcher import Searcher
 
 POOL = 100
+_BY_WORDS = Request(query="", mode="bm25")
 _NAMED_SHARE = 0.75  # of the words given, that a title must hold to be the one meant
 
 
@@ -58,7 +59,9 @@ def _neighbours(searcher: "Searcher", named: Pool, options: Options, with_source
         wanted = filter_of(options, seen=seen, without=source.id)
         records = reader.recall(Recall(wanted, vectors=[leg])).vectors[0]
     first: list[bytes] = []
-    if with_source:  # it too must pass the filters
+    if with_source and filter_of(options, seen=seen).is_open:
+        first = named.records
+    elif with_source:  # it too must pass the filters
         itself = Recall(filter_of(options, [source.id], seen=seen), TextLeg({}, 1, match_all=True))
         first = reader.recall(itself).text
     pool = Pool(first + records)
@@ -78,7 +81,7 @@ def _neighbours(searcher: "Searcher", named: Pool, options: Options, with_source
 def _by_title(searcher: "Searcher", title: str) -> Pool | None:
     """A pool of the one film that is named."""
     query = understand(searcher.model, title, as_title=True)
-    if not query.shares or not (pool := searcher.pool(query)):
+    if not query.shares or not (pool := searcher.pool(query, _BY_WORDS)):
         return None
     impacts = pool.impacts(query)
     scores = ranking.by_ranker(searcher.model, query, pool, impacts).scores

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Container
-from itertools import pairwise
+from operator import add
 from typing import NamedTuple
 
 from hybrid.model.model import Model
@@ -30,10 +30,10 @@ class Mended(NamedTuple):
 
 def respace(model: Model, words: list[str]) -> tuple[list[str], set[str]]:
     """Join and part words as titles do ("bat man", "spiderman"). Also gives the words never seen."""
-    joined = [a + b for a, b in pairwise(words)]
-    found = model.speller.seen.find(words + joined).tolist()
+    joined = list(map(add, words, words[1:]))
+    found = model.speller.seen.probe(words + joined)
     spaced: list[str] = []
-    cuts, strange, at = model.speller.cuts, set(), 0
+    cuts, strange, at = model.speller.cuts.data, set(), 0
     while at < len(words):
         word = words[at]
         if at < len(joined) and joined[at] in SHORTHAND:
@@ -64,17 +64,17 @@ def mend(model: Model, reading: Reading, strange: set[str]) -> Mended | None:
             return None
         year = next(typed.year for typed in reading.typed if match in typed.terms)
         return _as_title(model, position, year, is_correction=False)
-    if all(fact or word in FILLER for word, fact in zip(words, reading.facts, strict=True)):
+    if reading.has_only_facts:
         return None
     if not strange:
-        if len(words) < 2 or any(phrase in known for phrase in reading.phrases[-1:]):
+        if len(words) < 2 or (reading.phrases and reading.phrases[-1] in known):
             return None
         position = finish_title(model, words, last_word_only=True)
         return None if position is None else _as_title(model, position, 0, is_correction=False)
 
     if words[-1] in strange and (position := finish_title(model, words, last_word_only=False)) is not None:
         return _as_title(model, position, 0, is_correction=False)
-    spans = list(title_spans(words))
+    spans = title_spans(words)
     for span, year in spans[:1] + spans[1:][-1:]:  # the whole query, then its core
         if (position := mend_title(model, span)) is not None:
             return _as_title(model, position, year, is_correction=True)

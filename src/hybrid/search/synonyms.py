@@ -1,6 +1,8 @@
 """Applies the user's synonyms to a query."""
 
-from dataclasses import dataclass, field
+from itertools import chain
+
+from msgspec import Struct
 
 from hybrid.model.model import Model
 from hybrid.search.intent import Typed, fact_term, typed_titles
@@ -10,15 +12,11 @@ _LONGEST = 8  # words in a phrase
 _MOST_MEANINGS = 12  # for one query
 
 
-@dataclass(slots=True)
-class Expansion:
+class Expansion(Struct):
     words: list[str]
-    also: dict[str, list[str]] = field(default_factory=dict)  # other terms that satisfy a word
-    typed: list[Typed] = field(default_factory=list)  # titles that the query is a synonym of
-
-    def terms(self) -> list[str]:
-        found = [term for terms in self.also.values() for term in terms]
-        return found + [term for typed in self.typed for term in typed.terms]
+    also: dict[str, list[str]] = {}  # other terms that satisfy a word
+    typed: list[Typed] = []  # titles that the query is a synonym of
+    terms: list[str] = []  # all of those
 
 
 def synonym_key(words: list[str]) -> str:
@@ -47,4 +45,5 @@ def expand(model: Model, words: list[str]) -> Expansion:
             expansion.typed += typed_titles(words[:start] + meaning + words[stop:])[:1]
         expansion.words += said
         start = stop
+    expansion.terms = [*chain(*expansion.also.values(), *(typed.terms for typed in expansion.typed))]
     return expansion

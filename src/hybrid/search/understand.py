@@ -20,15 +20,15 @@ def understand(model: Model, text: str, *, mend: bool = True, as_title: bool = F
         return _without_words(model, "".join(text.split()))
     expansion = expand(model, typed_words)
     words, strange = spelling.respace(model, expansion.words)
-    reading = as_typed = read(model, words, expansion.terms() + ["^" + word for word in strange])
+    reading = as_typed = read(model, words, [*expansion.terms, *map("^{}".format, strange)])
     if strange:
         strange -= {word for word, fact in zip(words, reading.facts, strict=True) if fact}
         strange -= {word for word in strange if f"^{word}" in reading.known or word in expansion.also}
 
     if mended := spelling.mend(model, reading, strange) if mend else None:
-        reading = read(model, mended.words[:MAX_WORDS], expansion.terms())
-        typed = list(dict.fromkeys(as_typed.typed + mended.titles + reading.typed))
-        reading = reading._replace(typed=typed, known=as_typed.known | reading.known)
+        reading = read(model, mended.words[:MAX_WORDS], expansion.terms)
+        reading.typed = list(dict.fromkeys(as_typed.typed + mended.titles + reading.typed))
+        reading.known |= as_typed.known
     elif has_han(text) and is_gibberish(reading, text):
         reading = only_new_terms(reading)
 

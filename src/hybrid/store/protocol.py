@@ -44,6 +44,12 @@ class Filter(Struct, frozen=True):
     without_ids: Sequence[str] = ()
     without_serials: Ints | None = None
 
+    @property
+    def is_open(self) -> bool:
+        """Whether every film passes."""
+        limits = self.year_min, self.year_max, self.min_rating, self.ids, self.without_serials
+        return not self.labels and not self.without_ids and all(limit is None for limit in limits)
+
 
 class TextLeg(Struct, frozen=True):
     """Scores sum(boost * BM25(term)) + prior_weight * prior, over the films that have any of the terms."""

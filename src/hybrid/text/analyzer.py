@@ -24,6 +24,7 @@ from hybrid.text.chinese import Segmenter
 from hybrid.text.normalize import fold, has_han, runs
 from hybrid.text.wordlists import ENGLISH_STOP, NUMBERS, STOP
 
+LONGEST_WHOLE = 201  # characters of such a term
 _STEMMER = Stemmer.Stemmer("english", 0)
 _STEMMER_LOCK = Lock()  # a stemmer has state
 
@@ -43,7 +44,7 @@ def stems(words: Iterable[str]) -> list[str]:
 
 def phrases(words: Sequence[str]) -> list[str]:
     """Chinese pairs up by character, so that any part of a title matches however it was cut."""
-    if not all(map(str.isascii, words)):
+    if not "".join(words).isascii():
         words = [piece for word in words for piece in (word if has_han(word) else [word])]
     return [
         f"{stem(a)}_{stem(b)}" for a, b in pairwise(words) if a not in ENGLISH_STOP or b not in ENGLISH_STOP
@@ -51,7 +52,7 @@ def phrases(words: Sequence[str]) -> list[str]:
 
 
 def whole(words: Iterable[str]) -> str:
-    return "=" + "".join(words)[:200]
+    return ("=" + "".join(words))[:LONGEST_WHOLE]
 
 
 def opening(words: Iterable[str]) -> str:

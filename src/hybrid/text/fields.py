@@ -24,6 +24,9 @@ class Field(IntEnum):
     PLOT = 7
 
 
+FIELDS = len(Field)
+
+
 class FieldReader:
     def __init__(self, analyzer: Analyzer, is_used: Callable[[str], bool]) -> None:
         """`is_used` picks which of the optional terms to keep: a plot's phrases, a handle, an opening."""

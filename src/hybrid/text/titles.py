@@ -10,6 +10,7 @@ from hybrid.text.wordlists import ARTICLES, CHINESE_DIGITS, NUMBERS
 # What parts a series from its episode: a colon, a dash, "Harry Potter and the", "狄仁杰之".
 _BREAK = re.compile(r"[:：]| [-–—] |\band the\b|(?<=\w\w)之(?=\w\w)")
 _SEQUEL_WORDS = frozenset({"part", "chapter", "episode", "vol", "volume"})
+_NUMBERING = _SEQUEL_WORDS.union(NUMBERS)
 
 
 def without_article(words: Sequence[str]) -> Sequence[str]:
@@ -18,13 +19,14 @@ def without_article(words: Sequence[str]) -> Sequence[str]:
 
 def in_digits(words: Sequence[str]) -> str:
     """One spelling for "Rocky II", "rocky two", "Rocky: Part 2" and "rocky2"."""
-    digits = [NUMBERS.get(word, word) if at or len(word) > 1 else word for at, word in enumerate(words)]
-    kept = [
-        word
-        for word, following in zip(digits, [*digits[1:], ""], strict=True)
-        if not (word in _SEQUEL_WORDS and following.isdecimal())
-    ]
-    joined = "".join(kept)
+    if not _NUMBERING.isdisjoint(words):
+        digits = [NUMBERS.get(word, word) if at or len(word) > 1 else word for at, word in enumerate(words)]
+        words = [
+            word
+            for word, following in zip(digits, [*digits[1:], ""], strict=True)
+            if not (word in _SEQUEL_WORDS and following.isdecimal())
+        ]
+    joined = "".join(words)
     return joined if joined.isascii() else joined.translate(CHINESE_DIGITS)
 
 

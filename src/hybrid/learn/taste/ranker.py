@@ -17,10 +17,11 @@ from hybrid.learn.taste.split import Case, hold_out, questions, select
 from hybrid.model.arrays import Bools, Floats, Ints
 from hybrid.model.scorer import Scorer
 from hybrid.search import personal, ranking
+from hybrid.search.depth import OPEN
 from hybrid.search.messages import Request
 from hybrid.search.personal import Person
 from hybrid.search.pool import Pool
-from hybrid.search.searcher import TEXT_POOL, Searcher
+from hybrid.search.searcher import Searcher
 from hybrid.search.understand import understand
 
 _MAX_RATINGS = 4_000_000  # to fit a fold's signals on
@@ -106,7 +107,7 @@ def _example(
     suited = -(in_space @ person.signals.vector)[unseen]
     if len(unseen) > personal.LEG_SIZE:
         unseen = np.union1d(
-            unseen[:TEXT_POOL], unseen[suited.argpartition(personal.LEG_SIZE)[: personal.LEG_SIZE]]
+            unseen[: OPEN.text], unseen[suited.argpartition(personal.LEG_SIZE)[: personal.LEG_SIZE]]
         )
     serials, vectors = matches.serials[unseen], matches.vectors[unseen]
     grades = _among(serials, wanted)

@@ -1,7 +1,8 @@
 """What films are filtered, sorted and counted by."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import Self, get_args
 
 import numpy as np
@@ -11,6 +12,9 @@ from hybrid.model.arrays import Bools, Ints, Longs, Lookup, Rows
 from hybrid.store.embedded.postings import Postings, incidence
 from hybrid.store.embedded.ranking import Ranking, best
 from hybrid.store.protocol import Films, Filter, SortKey
+
+# People filter by the same few genres and years, so their masks are kept, as Elasticsearch keeps its own.
+_KEPT_MASKS = 48
 
 
 @dataclass
@@ -40,10 +44,22 @@ class Attributes:
 
     def allowed(self, wanted: Filter, current: Bools | None) -> Bools | None:
         """The `current` rows that pass the filter. None stands for all, and spares the legs some work."""
-        allowed = current
-        for passes in self._conditions(wanted):
-            allowed = passes if allowed is None else allowed & passes
-        return allowed
+        masks = list(map(self._labelled, wanted.labels))
+        if wanted.year_min is not None:
+            masks.append(self._bounded("year", np.greater_equal, wanted.year_min))
+        if wanted.year_max is not None:
+            masks.append(self._bounded("year", np.less_equal, wanted.year_max))
+        if wanted.min_rating is not None:
+            masks.append(self._bounded("rating", np.greater_equal, wanted.min_rating))
+        if wanted.ids is not None:
+            masks.append(self.mask(self.ids.find(wanted.ids)))
+        if wanted.without_ids:
+            masks.append(~self.mask(self.ids.find(wanted.without_ids)))
+        if wanted.without_serials is not None and len(self.serials):
+            masks.append(~self.mask(self._rows_of(wanted.without_serials)))
+        for mask in masks:
+            current = mask if current is None else current & mask
+        return current
 
     def mask(self, rows: Ints | Longs) -> Bools:
         """True at these rows. A row of -1 is ignored."""
@@ -51,22 +67,17 @@ class Attributes:
         mask[rows.astype(np.intp)] = True
         return mask[:-1]
 
-    def _conditions(self, wanted: Filter) -> Iterator[Bools]:
-        if wanted.labels:
-            for start, stop in self.labels.spans(wanted.labels):
-                yield self.mask(self.labels.rows[start:stop])
-        if wanted.year_min is not None:
-            yield self.numbers["year"] >= wanted.year_min
-        if wanted.year_max is not None:
-            yield self.numbers["year"] <= wanted.year_max
-        if wanted.min_rating is not None:
-            yield self.numbers["rating"] >= wanted.min_rating
-        if wanted.ids is not None:
-            yield self.mask(self.ids.find(wanted.ids))
-        if wanted.without_ids:
-            yield ~self.mask(self.ids.find(wanted.without_ids))
-        if wanted.without_serials is not None and len(self.serials):
-            yield ~self.mask(self._rows_of(wanted.without_serials))
+    @cached_property
+    def _labelled(self) -> Callable[[str], Bools]:
+        def labelled(label: str) -> Bools:
+            [(start, stop)] = self.labels.spans([label])
+            return self.mask(self.labels.rows[start:stop])
+
+        return lru_cache(_KEPT_MASKS)(labelled)
+
+    @cached_property
+    def _bounded(self) -> Callable[[SortKey, np.ufunc, float], Bools]:
+        return lru_cache(_KEPT_MASKS)(lambda key, compare, bound: compare(self.numbers[key], bound))
 
     def _rows_of(self, serials: Ints) -> Longs:
         rows = self.serials.searchsorted(serials.astype(np.int32))

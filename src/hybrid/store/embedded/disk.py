@@ -1,11 +1,14 @@
 """Writes that outlast a crash, and that a reader sees whole or not at all."""
 
 import os
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from hybrid.errors import StoreError
+
+SETTLING = 2.0  # seconds; the coarsest clock that a file system keeps
 
 
 @contextmanager
@@ -43,13 +46,24 @@ def sync_folder(folder: Path) -> None:
             os.close(descriptor)
 
 
-def read(path: Path) -> bytes:
-    """A small file. This runs twice a query, and takes half the time of `Path.read_bytes`."""
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        content = b""
-        while more := os.read(descriptor, 16_384):
-            content += more
+class Pointer:
+    """A small file that `write` replaces now and then, and that every query consults."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self._name = path, str(path)
+        self._settled: tuple[tuple[int, ...], bytes] | None = None
+
+    def read(self) -> bytes:
+        """While the file looks the same it is not opened again.
+
+        A new file can be given an old one's inode and, within a tick of the clock, its time. So as in
+        git's index, looks are trusted only if the file had lain still for a while when it was read.
+        """
+        status = os.stat(self._name)  # noqa: PTH116 (twice as quick as `Path.stat`)
+        looks = status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size
+        if (settled := self._settled) and settled[0] == looks:
+            return settled[1]
+        is_settled = time.time() - max(status.st_mtime, status.st_ctime) > SETTLING
+        content = self.path.read_bytes()
+        self._settled = (looks, content) if is_settled else None
         return content
-    finally:
-        os.close(descriptor)

@@ -35,7 +35,7 @@ class Profiles:
 class GenerationFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._pointer = path / "overlay"
+        self._pointer = disk.Pointer(path / "overlay")
 
     def write(
         self, generation: Generation, films: Films, model: object, profiles: Iterable[tuple[str, bytes]]
@@ -44,7 +44,7 @@ class GenerationFolder:
         self._save("profiles", Profiles(Lookup.of(by_user), Blobs.of(list(by_user.values()))))
         self._save("model", model)
         self._save("films", Segment.of(films))
-        disk.write(self._pointer, [b"0"])
+        disk.write(self._pointer.path, [b"0"])
         disk.write(self.path / "generation.json", [msgspec.json.encode(generation)])
         disk.sync_folder(self.path.parent)
 
@@ -64,11 +64,11 @@ class GenerationFolder:
 
     def overlay_number(self) -> int:
         try:
-            return int(disk.read(self._pointer))
+            return int(self._pointer.read())
         except FileNotFoundError as error:
             raise GenerationGoneError(self.path.name) from error
         except ValueError as error:
-            raise StoreError(f"{self._pointer} is damaged: restore it from a backup.") from error
+            raise StoreError(f"{self._pointer.path} is damaged: restore it from a backup.") from error
 
     def overlay(self, kind: type[T]) -> tuple[int, T | Changes]:
         """The current overlay and its number. A writer may replace it while it is being opened."""
@@ -87,7 +87,7 @@ class GenerationFolder:
         number, changes = self.overlay(Changes)
         name = f"overlay-{number + 1}"
         self._save(name, changes.then(films, deleted, self.load(Segment, "films")))
-        disk.write(self._pointer, [b"%d" % (number + 1)])
+        disk.write(self._pointer.path, [b"%d" % (number + 1)])
         for old in self.path.glob("overlay-*"):
             if old.name != name:
                 with suppress(PermissionError):  # Windows keeps a file that a reader has mapped
@@ -129,5 +129,5 @@ class GenerationReader:
         return found + overlay.segment.all_movies() if overlay.segment else found
 
     def profile(self, user: str) -> bytes | None:
-        position = int(self._profiles.users.find([user])[0])
+        [position] = self._profiles.users.probe([user])
         return self._profiles.profiles[position] if position >= 0 else None

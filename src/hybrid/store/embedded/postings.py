@@ -1,6 +1,6 @@
 """Which rows have this word or label?"""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -51,7 +51,7 @@ class Postings:
     def _ends(self) -> memoryview:
         return self.ends.data
 
-    def spans(self, keys: Sequence[str]) -> list[tuple[int, int]]:
+    def spans(self, keys: Iterable[str]) -> list[tuple[int, int]]:
         """Where each string's rows start and stop in `rows`. An unknown string has an empty span."""
         ends = self._ends
-        return [(ends[key], ends[key + 1]) if key >= 0 else (0, 0) for key in self.keys.find(keys).tolist()]
+        return [(ends[key], ends[key + 1]) if key >= 0 else (0, 0) for key in self.keys.probe(keys)]

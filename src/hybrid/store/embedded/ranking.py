@@ -1,13 +1,12 @@
 """Pick the best rows. Rows rise with the serial, so a tie goes to the lower row."""
 
-from typing import NamedTuple
-
 import numpy as np
+from msgspec import Struct
 
 from hybrid.model.arrays import Floats, Longs
 
 
-class Ranking(NamedTuple):
+class Ranking(Struct, frozen=True):
     rows: Longs
     scores: Floats
 
@@ -21,12 +20,12 @@ def cutoff(scores: Floats, size: int) -> float:
         return -np.inf
     scores = scores.copy()
     scores.partition(-size)
-    return float(scores[-size])
+    return scores.item(-size)
 
 
 def best(rows: Longs, scores: Floats, size: int) -> Ranking:
     """The `size` highest scores, best first. `rows` must be in rising order."""
-    if len(rows) > 4 * size:
+    if len(rows) > 2 * size + 64:
         kept = (scores >= cutoff(scores, size)).nonzero()[0]
         rows, scores = rows[kept], scores[kept]
     order = (-scores).argsort(kind="stable")[:size]

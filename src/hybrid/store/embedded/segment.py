@@ -11,8 +11,9 @@ import numpy as np
 from hybrid.catalog.movie import Movie
 from hybrid.model.arrays import Blobs, Bools
 from hybrid.store.embedded.attributes import Attributes
-from hybrid.store.embedded.bm25 import TextIndex, TextQuery, term_weight
+from hybrid.store.embedded.bm25 import TextIndex
 from hybrid.store.embedded.ranking import NOTHING, Ranking
+from hybrid.store.embedded.text_query import TextQuery, text_queries
 from hybrid.store.embedded.vectors import VectorIndex
 from hybrid.store.protocol import MAX_TOTAL, Films, Recall, Recalled, Space, TextLeg, VectorLeg
 
@@ -59,7 +60,7 @@ class Segment:
     def nearest(self, leg: VectorLeg, allowed: Bools | None) -> Ranking:
         index = self.vectors.get(leg.space)
         found = index.nearest(leg.vector, leg.size, allowed) if index else NOTHING
-        if leg.floor is None or not len(found.rows) or found.scores[-1] >= leg.floor:
+        if leg.floor is None or not len(found.rows) or found.scores.item(-1) >= leg.floor:
             return found
         kept = found.scores >= leg.floor
         return Ranking(found.rows[kept], found.scores[kept])
@@ -67,38 +68,17 @@ class Segment:
 
 def recall(request: Recall, segments: Sequence[Segment], current: Sequence[Bools | None]) -> Recalled:
     """Search the segments as one. `current` marks the rows of each that count; None stands for all."""
-    allowed = [
-        segment.attributes.allowed(request.filter, rows)
-        for segment, rows in zip(segments, current, strict=True)
-    ]
+    allowed = [each.attributes.allowed(request.filter, current[at]) for at, each in enumerate(segments)]
     if request.text is None:
-        answer, matches = Recalled([], [], 0, []), allowed
+        answer, queries = Recalled([], [], 0, []), []
     else:
-        queries = _text_queries(request.text, segments, allowed)
-        answer, matches = _answer_text(request.text, segments, queries), [query.matches for query in queries]
+        queries = text_queries([segment.text for segment in segments], request.text, allowed)
+        answer = _answer_text(request.text, segments, queries)
     for leg in request.vectors:
-        among = matches if leg.among_matches else allowed
-        rankings = [segment.nearest(leg, rows) for segment, rows in zip(segments, among, strict=True)]
+        among = [query.matches for query in queries] if leg.among_matches and queries else allowed
+        rankings = [segment.nearest(leg, among[at]) for at, segment in enumerate(segments)]
         answer.vectors.append(_merge(segments, rankings, leg.size)[0])
     return answer
-
-
-def _text_queries(
-    leg: TextLeg, segments: Sequence[Segment], allowed: Sequence[Bools | None]
-) -> list[TextQuery]:
-    """A term weighs the same in every segment. As in Lucene, a film counts until a rebuild removes it."""
-    terms = list(leg.terms)
-    spans = [segment.text.postings.spans(terms) for segment in segments]
-    films = sum(segment.text.films for segment in segments)
-    frequencies = map(sum, zip(*([stop - start for start, stop in own] for own in spans), strict=True))
-    weights = [
-        term_weight(float(boost), frequency, films)
-        for boost, frequency in zip(leg.terms.values(), frequencies, strict=True)
-    ]
-    return [
-        TextQuery(segment.text, leg, own, weights, rows)
-        for segment, own, rows in zip(segments, spans, allowed, strict=True)
-    ]
 
 
 def _answer_text(leg: TextLeg, segments: Sequence[Segment], queries: Sequence[TextQuery]) -> Recalled:
@@ -107,7 +87,7 @@ def _answer_text(leg: TextLeg, segments: Sequence[Segment], queries: Sequence[Te
         rankings.append(
             segment.attributes.highest(leg.sort, query.matches, leg.size) if leg.sort else query.best()
         )
-        total += int(np.count_nonzero(query.matches))
+        total += query.count
     records, scores = _merge(segments, rankings, leg.size)
     answer = Recalled(records, [0.0] * len(records) if leg.sort else scores, min(total, MAX_TOTAL), [])
     if leg.facets:
@@ -133,9 +113,9 @@ def _merge(
     if len(segments) == 1:
         return segments[0].records.take(rankings[0].rows.tolist()), rankings[0].scores.tolist()
     records, serials = [], []
-    for segment, (rows, _) in zip(segments, rankings, strict=True):
-        records += segment.records.take(rows.tolist())
-        serials.append(segment.attributes.serials[rows])
+    for segment, ranking in zip(segments, rankings, strict=True):
+        records += segment.records.take(ranking.rows.tolist())
+        serials.append(segment.attributes.serials[ranking.rows])
     scores = np.concatenate([ranking.scores for ranking in rankings])
     order = np.lexsort((np.concatenate(serials), -scores))[:size]
     return [records[at] for at in order.tolist()], scores[order].tolist()

@@ -41,7 +41,7 @@ class EmbeddedStore:
             )
         self.name = name
         self.folder = home.absolute() / "indexes" / name
-        self._manifest_file = self.folder / "manifest.json"
+        self._manifest_file = disk.Pointer(self.folder / "manifest.json")
         self._decoded: tuple[bytes, _Manifest] | None = None
 
     def live(self, *, fresh: bool = False) -> Generation:
@@ -149,7 +149,7 @@ class EmbeddedStore:
 
     def _manifest(self) -> _Manifest | None:
         try:
-            text = disk.read(self._manifest_file)
+            text = self._manifest_file.read()
         except (FileNotFoundError, NotADirectoryError):
             return None
         except OSError:
@@ -163,13 +163,13 @@ class EmbeddedStore:
                 self._decoded = decoded = text, msgspec.json.decode(text, type=_Manifest)
             except msgspec.DecodeError as error:
                 raise StoreError(
-                    f"{self._manifest_file} is damaged ({error}): "
+                    f"{self._manifest_file.path} is damaged ({error}): "
                     "remove its folder and run `hybrid index` again."
                 ) from error
         return decoded[1]
 
     def _save(self, manifest: _Manifest) -> None:
-        disk.write(self._manifest_file, [msgspec.json.encode(manifest)])
+        disk.write(self._manifest_file.path, [msgspec.json.encode(manifest)])
 
 
 def _number(generation: str) -> int:

@@ -17,7 +17,6 @@ from hybrid.store.embedded.ranking import NOTHING, Ranking, best, cutoff
 
 QUANTISE_FROM = 5_000  # below this an exact scan is quick enough to save a new process the import of faiss
 COARSEN_FROM = 250_000  # from here, wide vectors get codes of half the size, and a longer shortlist makes up
-_SHORTLIST = 120
 _TRAINING_ROWS = 4096
 _BLOCK = 400_000  # numbers in one product; past about this BLAS wakes its threads, which slows the tail
 
@@ -27,7 +26,7 @@ class VectorIndex:
     vectors: Floats
     present: Bools | None  # the rows that have a vector; None if all have
     codes: NDArray[np.uint8] | None  # a serialised faiss index of those rows
-    shortlist: int = _SHORTLIST  # the fewest rows to take from the codes, which only estimate a score
+    shortlist: int  # the fewest rows to take from the codes, which only estimate a score
 
     @classmethod
     def of(cls, vectors: Floats, exact: bool) -> Self:
@@ -36,7 +35,7 @@ class VectorIndex:
         rows = present.nonzero()[0]
         coarse = len(rows) >= COARSEN_FROM and vectors.shape[1] > 64
         codes = None if exact or len(rows) < QUANTISE_FROM else _quantise(vectors, rows, 4 if coarse else 2)
-        shortlist = max(400, len(rows) // 1600) if coarse else _SHORTLIST
+        shortlist = max(400, len(rows) // 1600) if coarse else round(6 * len(rows) ** 0.24)
         return cls(vectors, None if len(rows) == len(vectors) else present, codes, shortlist)
 
     def nearest(self, vector: Floats, size: int, allowed: Bools | None) -> Ranking:
@@ -48,17 +47,21 @@ class VectorIndex:
         return best(rows, np.vecdot(self.vectors.take(rows, axis=0), vector), size)
 
     def _shortlist(self, vector: Floats, size: int, allowed: Bools | None) -> Longs:
-        eligible = self.present
-        if allowed is not None:
-            eligible = allowed if eligible is None else allowed & eligible
-        if eligible is not None and np.count_nonzero(eligible) <= self._few:
-            return eligible.nonzero()[0]
         if self.codes is None:
-            return self._scan(vector, size, eligible)
-        size, coded = max(2 * size, self.shortlist), self._coded_rows
-        if coded is None:
-            return self._scan_codes(vector, size, allowed)
-        return coded[self._scan_codes(vector, size, None if allowed is None else allowed[coded])]
+            rows = self._eligible(allowed)
+            return rows if rows is not None and len(rows) <= self._few else self._scan(vector, size, rows)
+        if allowed is not None and self.present is not None:
+            allowed = allowed[self.present]  # by code, from here on
+        if allowed is not None and np.count_nonzero(allowed) <= self._few:
+            found = allowed.nonzero()[0]
+        else:
+            found = self._scan_codes(vector, max(2 * size, self.shortlist), allowed)
+        return found if self._coded_rows is None else self._coded_rows[found]
+
+    def _eligible(self, allowed: Bools | None) -> Longs | None:
+        if allowed is None:
+            return self._coded_rows
+        return (allowed if self.present is None else allowed & self.present).nonzero()[0]
 
     @cached_property
     def _coded_rows(self) -> Longs | None:
@@ -72,14 +75,11 @@ class VectorIndex:
             return len(self.vectors) // 4
         return len(self.vectors if self._coded_rows is None else self._coded_rows) // 32
 
-    def _scan(self, vector: Floats, size: int, eligible: Bools | None) -> Longs:
+    def _scan(self, vector: Floats, size: int, rows: Longs | None) -> Longs:
         step = _BLOCK // len(vector)
         blocks = range(0, len(self.vectors), step)
         scores = np.concatenate([self.vectors[start : start + step] @ vector for start in blocks])
-        if eligible is None:
-            return _about_the_best(scores, size)
-        rows = eligible.nonzero()[0]
-        return rows[_about_the_best(scores[rows], size)]
+        return _about_the_best(scores, size) if rows is None else rows[_about_the_best(scores[rows], size)]
 
     @cached_property
     def _quantised(self) -> Any:
@@ -99,7 +99,7 @@ class VectorIndex:
             options.sel = selector
         rows: Longs = self._quantised.search(vector[None], size, params=options)[1][0]
         rows.sort()
-        return rows[rows.searchsorted(0) :]  # faiss pads with -1
+        return rows if rows.item(0) >= 0 else rows[rows >= 0]  # faiss pads with -1
 
 
 def _about_the_best(scores: Floats, size: int) -> Longs:
