@@ -11,7 +11,7 @@ class Depth(NamedTuple):
     vector: int
 
 
-NAMED = Depth(40, 15)  # the films that a title or a name means are few, and lead the text leg
+NAMED = Depth(40, 10)  # the films that a title or a name means are few, and lead the text leg
 OPEN = Depth(70, 35)  # a topic or a genre suits many, and the ranker must choose
 _KNN_ALONE = Depth(OPEN.text, 100)
 _TOPICAL = 0.3

@@ -89,11 +89,12 @@ def _bm25(rows: Floats, query: Query, pool: Pool, words: Floats) -> Floats:
 
 def _match_title(rows: Floats, query: Query, pool: Pool) -> None:
     typed = "".join(without_article(without_chatter(query.words))).encode()[:TITLE_BYTES]
-    alike = cdist([typed], pool.titles.tolist(), scorer=Indel.normalized_similarity)[0]
+    alike = cdist([typed], pool.titles, scorer=Indel.normalized_similarity)[0]
     rows[AT["title spelled alike"]] = alike * alike
-    at = np.strings.find(pool.titles, typed)
-    rows[AT["title holds the query"]] = at >= 0
-    rows[AT["title starts with the query"]] = at == 0
+    holds, starts = rows[AT["title holds the query"]].data, rows[AT["title starts with the query"]].data
+    for film, title in enumerate(pool.titles):
+        if (at := title.find(typed)) >= 0:
+            holds[film], starts[film] = 1, at == 0
 
 
 def _match_numbers(rows: Floats, query: Query, pool: Pool) -> None:
@@ -120,9 +121,8 @@ def _compare_with_leader(
 ) -> None:
     """What resembles the best match is often its sequel or its remake."""
     rows[AT["cosine to the leader"]] = pool.vectors.dot(pool.vectors[leader])
-    titles = pool.titles.tolist()
-    if query.naming and (start := titles[leader][:_SERIES_START]):
-        shared = cdist([start], titles, scorer=Prefix.similarity, dtype=np.float32)[0]
+    if query.naming and (start := pool.titles[leader][:_SERIES_START]):
+        shared = cdist([start], pool.titles, scorer=Prefix.similarity, dtype=np.float32)[0]
         rows[AT["title starts like the leader's"]] = shared * shared * (query.naming**0.5 / len(start) ** 2)
     shared = (weights * in_title[:, leader]).dot(in_title)
     rows[AT["words of the leader's title"]] = shared / (shared.item(leader) + 1e-6)

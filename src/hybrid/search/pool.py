@@ -21,7 +21,7 @@ class Pool:
         self.records = records
         self._headers = headers = np.frombuffer(np.array(records, _START), HEADER)
         self.serials: Ints = headers["serial"]
-        self.titles: np.ndarray = headers["title"]
+        self.titles: list[bytes] = headers["title"].tolist()
         self._numbers = numbers = headers["numbers"].T.copy()
         self.title_idfs: Floats = numbers[4]
         self.title_norms: Floats = numbers[5]

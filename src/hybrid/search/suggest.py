@@ -43,8 +43,8 @@ def suggest(searcher: Searcher, request: Request) -> Response:
     pool = Pool(recalled.text)
     impacts = pool.impacts(query)
     # A film added live is recalled by its first letters, and the rest of its title may differ.
-    is_live = impacts[live_slot].any(axis=0)
-    goes_on = is_live & np.strings.startswith(pool.titles, typed.encode()[:TITLE_BYTES])
+    is_live, start = impacts[live_slot].any(axis=0), typed.encode()[:TITLE_BYTES]
+    goes_on = is_live & np.array([title.startswith(start) for title in pool.titles], bool)
     astray = is_live & ~goes_on & ~impacts[:live_slot].any(axis=(0, 1))
     if astray.any():
         pool = Pool(list(compress(pool.records, ~astray)))

@@ -12,11 +12,12 @@ from typing import Protocol
 
 import numpy as np
 
-from hybrid.model.arrays import Bools, Floats, Ints, Longs
+from hybrid.model.arrays import Bools, Floats, Longs
 from hybrid.store.embedded.bm25 import TextIndex
 from hybrid.store.embedded.ranking import NOTHING, Ranking, best, cutoff
 from hybrid.store.protocol import K1, TextLeg
 
+_HALF = np.array(32)  # of a 64-bit number
 _HEAD = 2048  # the first rows, which are scored in full to learn what a place among the best takes
 
 
@@ -51,38 +52,37 @@ def text_queries(
 def _query(
     index: TextIndex, leg: TextLeg, spans: list[tuple[int, int]], weights: list[float], allowed: Bools | None
 ) -> TextQuery:
-    rows, impacts, rare_weights, common = [], [], [], []
+    lists, common = [], []
     for term, (start, stop) in enumerate(spans):
-        if start == stop:
-            continue
-        if start in index.common:
+        if start < stop and start in index.common:
             common.append((*index.common[start], weights[term]))
-        else:
-            rows.append(index.postings.rows[start:stop])
-            impacts.append(index.impacts[start:stop])
-            rare_weights.append(weights[term])
-    rare = _summed(rows, impacts, rare_weights) if rows else NOTHING
+        elif start < stop:
+            lists.append((slice(start, stop), stop - start, weights[term]))
+    rare = _summed(index, *zip(*lists, strict=True)) if lists else NOTHING
     if allowed is not None:
         kept = allowed[rare.rows].nonzero()[0]
         rare = Ranking(rare.rows[kept], rare.scores[kept])
     return _Broad(index, leg, rare, common, allowed) if common or leg.match_all else _Narrow(index, leg, rare)
 
 
-def _summed(rows: list[Ints], impacts: list[Floats], weights: list[float]) -> Ranking:
+def _summed(index: TextIndex, spans: Sequence[slice], sizes: Sequence[int], weights: Sequence[float]) -> Ranking:
     """Each row that is in any of the lists, in rising order, with the sum of its weighted impacts."""
-    scores = np.concatenate(impacts)
-    scores *= np.array(weights, np.float32).repeat(list(map(len, rows)))
     # Sorting (row, score) as one number is several times quicker than an argsort.
-    pairs = np.empty(len(scores), "<i8")
-    sorted_scores, sorted_rows = pairs.view("<f4")[::2], pairs.view("<i4")[1::2]
-    sorted_scores[:] = scores
-    np.concatenate(rows, out=sorted_rows)
+    pairs = _joined(index.postings.rows, spans).astype("<i8")
+    pairs <<= _HALF
+    scores = pairs.view("<f4")[::2]
+    np.multiply(_joined(index.impacts, spans), np.array(weights, np.float32).repeat(sizes), out=scores)
     pairs.sort()
-    every_row = sorted_rows.astype(np.intp)
-    is_first = np.empty(len(pairs), np.bool_)
-    is_first[0], is_first[1:] = True, every_row[1:] != every_row[:-1]
+    rows = pairs >> _HALF
+    is_first = np.empty(len(rows), np.bool_)
+    is_first[0], is_first[1:] = True, rows[1:] != rows[:-1]
     firsts = is_first.nonzero()[0]
-    return Ranking(every_row[firsts], np.add.reduceat(sorted_scores, firsts))
+    return Ranking(rows[firsts], np.add.reduceat(scores, firsts))
+
+
+def _joined(array: np.ndarray, spans: Sequence[slice]) -> np.ndarray:
+    """For short pieces this takes half the time of `np.concatenate`."""
+    return np.frombuffer(b"".join(map(array.data.__getitem__, spans)), array.dtype)
 
 
 class _Narrow:
