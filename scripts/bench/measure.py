@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 HYBRID = str(Path(sys.executable).with_name("hybrid"))
-_TURN = 100
+_TURN, _LEAD_IN = 100, 5
 
 # A process inherits its parent's peak memory, so the command is started from a small process of its own.
 _LAUNCHER = """
@@ -44,15 +44,20 @@ def run(*command: object) -> Cost:
 def race(contenders: Mapping[str, Contender], timed: int) -> dict[str, np.ndarray]:
     """Seconds for each of a contender's last `timed` inputs. The others warm it up; none is asked twice.
 
-    The contenders take turns, so that a slow spell of the machine falls on all of them.
+    The contenders take turns, so that a slow spell of the machine falls on all of them. Each turn opens with
+    a few untimed inputs: the first finds the caches full of the last contender, and would be the p99.
     """
+    starts = range(0, timed, _TURN)
+    spare = len(starts) * _LEAD_IN
     for name, (call, inputs) in contenders.items():
-        warm_up = inputs[:-timed]
+        warm_up = inputs[spare:-timed]
         if sum(bool(call(each)) for each in warm_up) < len(warm_up) / 2:
             sys.exit(f"{name} finds nothing for most queries, so its time would mean nothing.")
     times: dict[str, list[float]] = {name: [] for name in contenders}
-    for start in range(0, timed, _TURN):
+    for turn, start in enumerate(starts):
         for name, (call, inputs) in contenders.items():
+            for each in inputs[turn * _LEAD_IN :][:_LEAD_IN]:
+                call(each)
             for each in inputs[-timed:][start : start + _TURN]:
                 started = perf_counter()
                 call(each)

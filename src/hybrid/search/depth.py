@@ -15,6 +15,7 @@ NAMED = Depth(40, 10)  # the films that a title or a name means are few, and lea
 OPEN = Depth(70, 35)  # a topic or a genre suits many, and the ranker must choose
 _KNN_ALONE = Depth(OPEN.text, 100)
 _TOPICAL = 0.3
+PRIOR_WEIGHT, BROAD_PRIOR_WEIGHT = 6.0, 30.0  # against BM25, in choosing the text leg's films
 
 
 def depth_of(query: Query, request: Request) -> Depth:

@@ -9,7 +9,7 @@ import numpy as np
 from hybrid.model.arrays import Floats
 from hybrid.model.model import Model
 from hybrid.search import page, ranking
-from hybrid.search.depth import depth_of
+from hybrid.search.depth import BROAD_PRIOR_WEIGHT, PRIOR_WEIGHT, depth_of
 from hybrid.search.filters import filter_of
 from hybrid.search.fusion import fuse
 from hybrid.search.messages import Request, Response
@@ -22,7 +22,6 @@ from hybrid.search.understand import understand
 from hybrid.store.protocol import MAX_TOTAL, Reader, Recall, Recalled, TextLeg, VectorLeg
 from hybrid.text.fields import FIELDS
 
-PRIOR_WEIGHT, _BROAD_PRIOR_WEIGHT = 6.0, 30.0
 _PLAIN = Request(query="")
 
 
@@ -86,7 +85,7 @@ class Searcher:
         text = TextLeg(
             query.boosts,
             size=min(max(depth.text, request.offset + request.k), MAX_TOTAL),
-            prior_weight=_BROAD_PRIOR_WEIGHT if query.broad else PRIOR_WEIGHT,
+            prior_weight=BROAD_PRIOR_WEIGHT if query.broad else PRIOR_WEIGHT,
             match_all=query.browsing or request.ids is not None,
             sort=request.sort,
             facets=request.facets,

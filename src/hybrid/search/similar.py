@@ -8,6 +8,7 @@ import numpy as np
 from hybrid.errors import NotFoundError
 from hybrid.model.record import card
 from hybrid.search import page, ranking
+from hybrid.search.depth import NAMED, PRIOR_WEIGHT
 from hybrid.search.filters import filter_of
 from hybrid.search.intent import liked_title
 from hybrid.search.likeness import Likeness
@@ -16,14 +17,14 @@ from hybrid.search.personal import fetch, meet
 from hybrid.search.pool import Pool
 from hybrid.search.query import WORD, Query
 from hybrid.search.understand import understand
-from hybrid.store.protocol import Recall, TextLeg
+from hybrid.store.protocol import Filter, Recall, TextLeg
 from hybrid.text.fields import Field
 
 if TYPE_CHECKING:
     from hybrid.search.searcher import Searcher
 
 POOL = 100
-_BY_WORDS = Request(query="", mode="bm25")
+_CANDIDATES = 20  # for the film that a title names
 _NAMED_SHARE = 0.75  # of the words given, that a title must hold to be the one meant
 
 
@@ -55,7 +56,7 @@ def _neighbours(searcher: "Searcher", named: Pool, options: Options, with_source
     seen = person.seen if person else None
 
     records: list[bytes] = []
-    if leg := likeness.leg(POOL):
+    if leg := likeness.leg(sum(NAMED) if with_source else POOL):
         wanted = filter_of(options, seen=seen, without=source.id)
         records = reader.recall(Recall(wanted, vectors=[leg])).vectors[0]
     first: list[bytes] = []
@@ -81,7 +82,8 @@ def _neighbours(searcher: "Searcher", named: Pool, options: Options, with_source
 def _by_title(searcher: "Searcher", title: str) -> Pool | None:
     """A pool of the one film that is named."""
     query = understand(searcher.model, title, as_title=True)
-    if not query.shares or not (pool := searcher.pool(query, _BY_WORDS)):
+    leg = TextLeg(query.boosts, _CANDIDATES, PRIOR_WEIGHT)
+    if not query.shares or not (pool := Pool(searcher.reader.recall(Recall(Filter(), leg)).text)):
         return None
     impacts = pool.impacts(query)
     scores = ranking.by_ranker(searcher.model, query, pool, impacts).scores

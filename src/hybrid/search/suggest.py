@@ -7,9 +7,10 @@ import numpy as np
 
 from hybrid.model.record import TITLE_BYTES
 from hybrid.search import page, ranking
+from hybrid.search.depth import PRIOR_WEIGHT
 from hybrid.search.messages import Request, Response
 from hybrid.search.pool import Pool
-from hybrid.search.searcher import PRIOR_WEIGHT, Searcher
+from hybrid.search.searcher import Searcher
 from hybrid.search.understand import understand
 from hybrid.store.protocol import Filter, Recall, TextLeg
 from hybrid.text.analyzer import opening, stem, whole

@@ -10,12 +10,20 @@ from contextlib import contextmanager
 from typing import Any
 
 import msgspec
-from elastic_transport import ConnectionTimeout, NodeConfig, SerializationError, TlsError, TransportError
+from elastic_transport import (
+    ConnectionTimeout,
+    NodeConfig,
+    SerializationError,
+    TlsError,
+    Transport,
+    TransportError,
+)
 from elastic_transport.client_utils import url_to_node_config
 from elasticsearch import ApiError, Elasticsearch, JsonSerializer, UnsupportedProductError
 
 from hybrid.errors import RequestError, StoreError, UnavailableError
 from hybrid.store.elastic.answers import Answer, Answers
+from hybrid.store.elastic.node import SearchNode
 
 _QUERY_SECONDS = 5.0
 _WRITE_SECONDS = 120.0
@@ -37,32 +45,39 @@ class Cluster:
             f"{node.scheme}://{node.host}:{node.port}{node.path_prefix}" for node in nodes
         )
         seconds = _query_seconds()
-        options: dict[str, Any] = {
-            "headers": authorization(),
-            "request_timeout": seconds,
+        headers = authorization()
+        retries: dict[str, Any] = {
             "max_retries": len(nodes),  # each other node, and a kept connection that has gone stale
             "retry_on_timeout": len(nodes) > 1,
             "retry_on_status": (502, 503, 504),  # these retries do not pause, so a 429 is not among them
         }
-        self._msearch_options = options | {"headers": options["headers"] | _MSEARCH_HEADERS}
         try:
             self.client = Elasticsearch(
                 list(dict.fromkeys(nodes)),
+                headers=headers,
+                request_timeout=seconds,
                 connections_per_node=_CONNECTIONS,
                 serializer=_Serializer(),
                 meta_header=False,
-                **options,
+                **retries,
                 **_trust(nodes),
             )
         except (ValueError, OSError) as error:
             raise RequestError(f"Cannot set up a connection to {self.address}: {error}.") from None
         self.writer = self.client.options(request_timeout=max(seconds, _WRITE_SECONDS))
+        configs = [
+            node.config.replace(
+                request_timeout=seconds, headers={**node.config.headers, **headers, **_MSEARCH_HEADERS}
+            )
+            for node in self.client.transport.node_pool.all()
+        ]
+        self._searches = Transport(
+            configs, SearchNode, serializers={"application/json": _Serializer()}, meta_header=False, **retries
+        )
 
     def msearch(self, target: str, body: bytes) -> list[Answer]:
-        """Every query comes this way, so it goes straight to the client's transport."""
-        meta, answer = self.client.transport.perform_request(
-            "POST", target, body=body, **self._msearch_options
-        )
+        """Every query comes this way, so it goes straight to a transport of its own."""
+        meta, answer = self._searches.perform_request("POST", target, body=body, headers=_MSEARCH_HEADERS)
         if meta.status != 200:
             raise ApiError(str(meta.status), meta, answer)
         return (answer if isinstance(answer, Answers) else msgspec.convert(answer, Answers)).responses

@@ -1,6 +1,7 @@
 """The files of `mappings/`, fitted to one generation."""
 
 import json
+import math
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,12 @@ from hybrid.model.arrays import Floats
 from hybrid.store.protocol import Space
 
 EXACT_UP_TO = 20_000  # vectors in one space; past this, a graph is quicker than comparing with them all
+GRAPH_FILMS = 100_000  # in one segment; a merge builds its graph anew, in a time that outgrows its size
+
+
+def segments_for(films: int, shards: int) -> int:
+    """How many a build leaves in each shard."""
+    return max(math.ceil(films / shards / GRAPH_FILMS), 1)
 
 
 def mapping_file(name: str) -> Path:

@@ -27,19 +27,20 @@ class Shape(NamedTuple):
 
     films: int
     shards: int = 1
+    segments: int = 1  # of each shard
 
     @property
     def candidates(self) -> int:
         """How widely to search a graph so that it keeps at least 0.95 of the exact top ten."""
         if self.films <= mappings.EXACT_UP_TO:
             return 1
-        return round(100 * max(1, math.sqrt(self.films / 100_000)))
+        return round(70 * max(1, math.sqrt(self.films / self.shards / self.segments / mappings.GRAPH_FILMS)))
 
     @property
     def text_order(self) -> list[str]:
         """A second sort key makes Lucene score every match, where it could skip most past the count's limit.
 
-        One shard holds its films by serial, so ties fall that way unasked, but for films replaced live.
+        Ties then fall in the shard's own order, which within a segment is that of the serials.
         """
         return ["_score"] if self.shards == 1 and self.films > MAX_TOTAL else _BY_SCORE
 

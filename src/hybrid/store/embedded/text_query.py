@@ -65,7 +65,9 @@ def _query(
     return _Broad(index, leg, rare, common, allowed) if common or leg.match_all else _Narrow(index, leg, rare)
 
 
-def _summed(index: TextIndex, spans: Sequence[slice], sizes: Sequence[int], weights: Sequence[float]) -> Ranking:
+def _summed(
+    index: TextIndex, spans: Sequence[slice], sizes: Sequence[int], weights: Sequence[float]
+) -> Ranking:
     """Each row that is in any of the lists, in rising order, with the sum of its weighted impacts."""
     # Sorting (row, score) as one number is several times quicker than an argsort.
     pairs = _joined(index.postings.rows, spans).astype("<i8")
