@@ -15,6 +15,7 @@ from bench.workspace import Workspace, say
 SECTIONS = {
     "index": rivals.index,
     "embedded": rivals.embedded,
+    "judged": rivals.judged,
     "elastic": rivals.elastic,
     "startup": overheads.startup,
     "serve": overheads.serve,
@@ -22,10 +23,11 @@ SECTIONS = {
     "elastic-large": rivals.elastic_large,
     "knn": growth.knn,
     "tenfold": growth.tenfold,
+    "elastic-tenfold": growth.elastic_tenfold,
     "million": growth.million,
     "ratings": growth.ratings,
 }
-_NEED_A_SERVER = {"elastic", "elastic-large", "million"}
+_NEED_A_SERVER = {"elastic", "elastic-large", "elastic-tenfold", "million"}
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -33,7 +35,7 @@ def parse_arguments() -> argparse.Namespace:
         prog="scripts/benchmark",
         description=__doc__,
         epilog="sections:\n"
-        + "\n".join(f"  {name:15}{section.__doc__}" for name, section in SECTIONS.items()),
+        + "\n".join(f"  {name:17}{section.__doc__}" for name, section in SECTIONS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
@@ -91,7 +93,7 @@ def main() -> int:
                 rows.append(row)
             say(f"Section {name} took {perf_counter() - started:.0f} s")
     print(f"{report.table(rows)}\n\n{report.conditions()}")
-    return 0 if all(row.holds for row in rows) else 1
+    return 0 if all(row.holds is not False for row in rows) else 1
 
 
 if __name__ == "__main__":

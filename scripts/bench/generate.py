@@ -1,9 +1,12 @@
-"""Synthetic data in MovieLens's layout and proportions, from a fixed seed."""
+"""Synthetic data in the layouts and proportions of MovieLens and MSRD, from a fixed seed."""
 
 import csv
+import gzip
+import json
 import random
 import re
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +14,8 @@ import pyarrow
 import pyarrow.csv
 
 _TITLE_AND_YEAR = re.compile(r"(.*?)\s*(\(\d{4}\))?\s*", re.DOTALL)
+_WORD = re.compile(r"[\w']+")
+_PEOPLE_A_FILM = 2  # distinct ones in the whole catalogue
 _RATINGS_A_USER, _FEWEST, _MOST = 160, 20, 5000
 _TASTES = 20
 
@@ -20,16 +25,10 @@ def _read(source: Path) -> list[list[str]]:
         return list(csv.reader(file))[1:]
 
 
-def write_films(source: Path, count: int, path: Path) -> None:
-    """The real films, then made-up ones: a real film's length of title, year and genres, with random words.
-
-    Words keep their frequencies, but half of those seen only once are spliced into new ones, because a real
-    vocabulary grows with its catalogue.
+def _random_words(words: list[str], rng: random.Random) -> Callable[[], str]:
+    """Words keep their frequencies, but half of those seen only once are spliced into new ones, because a
+    real vocabulary grows with its catalogue.
     """
-    rng, real = random.Random(0), _read(source)
-    titles = [_TITLE_AND_YEAR.fullmatch(title).groups("") for _, title, _ in real]
-    names = [re.findall(r"[\w']+", name) for name, _ in titles]
-    words = [word for name in names for word in name]
     frequency = Counter(words)
 
     def word() -> str:
@@ -38,6 +37,15 @@ def write_films(source: Path, count: int, path: Path) -> None:
             return chosen
         return chosen[: len(chosen) // 2 + 1] + rng.choice(words)[-3:].lower()
 
+    return word
+
+
+def write_films(source: Path, count: int, path: Path) -> None:
+    """The real films, then made-up ones: a real film's length of title, year and genres, in random words."""
+    rng, real = random.Random(0), _read(source)
+    titles = [_TITLE_AND_YEAR.fullmatch(title).groups("") for _, title, _ in real]
+    names = [_WORD.findall(name) for name, _ in titles]
+    word = _random_words([word for name in names for word in name], rng)
     first_id = max(int(row[0]) for row in real) + 1
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
@@ -46,6 +54,33 @@ def write_films(source: Path, count: int, path: Path) -> None:
             like = rng.randrange(len(real))
             name = " ".join(word() for _ in range(max(len(names[like]), 1)))
             writer.writerow([first_id + number, f"{name} {titles[like][1]}".strip(), real[like][2]])
+
+
+def write_described_films(source: Path, count: int, path: Path) -> None:
+    """The same with plots and people. A made-up film has a real one's tags and characters, half the plots
+    of two, and as many people, whose first and last names are mixed.
+    """
+    with gzip.open(source, "rt", encoding="utf-8") as file:
+        rng, real = random.Random(0), [json.loads(line) for line in file]
+    word = _random_words([word for film in real for word in _WORD.findall(film["title"])], rng)
+    names = [name.split() for film in real for name in film["actors"] if name.strip()]
+    people = [f"{rng.choice(names)[0]} {rng.choice(names)[-1]}" for _ in range(_PEOPLE_A_FILM * count)]
+    plots = [(film["overview"] or "").split() for film in real]
+
+    def made_up(number: int) -> dict:
+        like, (opening, ending) = rng.choice(real), rng.sample(plots, 2)
+        return like | {
+            "id": f"made-{number}",
+            "title": " ".join(word() for _ in like["title"].split()),
+            "overview": " ".join([*opening[: len(opening) // 2], word(), *ending[len(ending) // 2 :]]),
+            "director": rng.choice(people),
+            "actors": rng.choices(people, k=len(like["actors"])),
+            "votes": rng.randrange(100),
+        }
+
+    with path.open("w", encoding="utf-8") as file:
+        for number in range(count):
+            print(json.dumps(real[number] if number < len(real) else made_up(number)), file=file)
 
 
 def write_ratings(source: Path, users: int, path: Path) -> None:

@@ -8,11 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
-import hybrid
 from bench import generate
 from bench.measure import HYBRID, race, run
 from bench.report import Row, duration, gigabytes, under, within
-from bench.workspace import Workspace, searching
+from bench.workspace import Workspace, filtering, searching
 from hybrid.api import Index
 from hybrid.search.messages import Request
 from hybrid.search.pool import Pool
@@ -37,27 +36,34 @@ def knn(workspace: Workspace) -> Iterator[Row]:
         yield _knn_row(workspace, f"ml-latest, {store}", workspace.index("ml-latest", es), twin)
 
 
-def tenfold(workspace: Workspace) -> Iterator[Row]:
+def tenfold(workspace: Workspace, es: str | None = None) -> Iterator[Row]:
     """Index time, memory, query time and kNN recall with ten times the films of ml-latest."""
     count = round(10 * _ML_LATEST * workspace.scale)
-    small, large = workspace.build("ml-latest"), workspace.build("tenfold", _films(workspace, count))
-    films, baseline = f"{count:,} films", f"{_ML_LATEST:,} films"
+    catalogue = [_films(workspace, count)]
+    small, large = workspace.build("ml-latest", es=es), workspace.build("tenfold", *catalogue, es=es)
+    films, baseline = f"{count:,} films, {'Elasticsearch' if es else 'embedded'}", f"{_ML_LATEST:,} films"
     yield within(f"index time, {films}", large.seconds, baseline, small.seconds, 12)
     yield within(f"index memory, {films}", large.memory, baseline, small.memory, 12, gigabytes)
-    indexes = {name: hybrid.open(name) for name in ("tenfold", "ml-latest")}
-    times = race(
-        {name: searching(index, workspace.queries()) for name, index in indexes.items()}, workspace.timed
-    )
-    for rank in (50, 99):
-        ours, before = (np.percentile(seconds, rank) for seconds in times.values())
-        yield within(f"embedded query, {films}, p{rank}", ours, baseline, before, 3)
-    yield _knn_row(workspace, f"{films}, embedded", indexes["tenfold"], indexes["tenfold"])
+    indexes = {name: workspace.index(name, es) for name in ("tenfold", "ml-latest")}
+    for kind, asking, ranks in ("query", searching, (50, 99)), ("filtered query", filtering, (50,)):
+        queries = workspace.queries(es if asking is searching else None)
+        times = race({name: asking(index, queries) for name, index in indexes.items()}, workspace.timed)
+        for rank in ranks:
+            ours, before = (np.percentile(seconds, rank) for seconds in times.values())
+            yield within(f"{kind}, {films}, p{rank}", ours, baseline, before, 3)
+    yield _knn_row(workspace, films, indexes["tenfold"], workspace.index("tenfold", None, catalogue))
+
+
+def elastic_tenfold(workspace: Workspace) -> Iterator[Row]:
+    """The same on Elasticsearch."""
+    return tenfold(workspace, workspace.es)
 
 
 def million(workspace: Workspace) -> Iterator[Row]:
-    """Memory to index a million films into Elasticsearch, and to query them."""
+    """Memory to index a million films with plots and people into Elasticsearch, and to query them."""
     count = round(1_000_000 * workspace.scale)
-    cost = workspace.build("million", _films(workspace, count), es=workspace.es)
+    write = partial(generate.write_described_films, workspace.catalogue("msrd"), count)
+    cost = workspace.build("million", workspace.cached(f"described-{count}.jsonl", write), es=workspace.es)
     yield under(f"indexing {count:,} films into Elasticsearch, in {duration(cost.seconds)}", cost.memory, 8e9)
     batch = workspace.folder / "queries.jsonl"
     batch.write_text("".join(json.dumps({"query": query}) + "\n" for query in workspace.queries()))
@@ -91,7 +97,7 @@ def _knn_row(workspace: Workspace, what: str, index: Index, twin: Index) -> Row:
     segment.vectors["text"] = replace(segment.vectors["text"], codes=None)
     queries = workspace.all_queries[:_KNN_QUERIES]
     shares = {
-        name: _share_kept(index, segment, [Request(query=query, mode="knn", **fields) for query in queries])
+        name: _share_kept(index, segment, [Request(query=query, **fields) for query in queries])
         for name, fields in _FILTERS.items()
     }
     worst = min(shares.values())
@@ -100,7 +106,7 @@ def _knn_row(workspace: Workspace, what: str, index: Index, twin: Index) -> Row:
 
 
 def _share_kept(index: Index, exact: Segment, requests: list[Request]) -> float:
-    """A film that ties with the tenth is as good as the tenth."""
+    """A film that ties with the tenth is as good as the tenth. The leg is the default mode's."""
     vectors, kept, wanted = exact.vectors["text"].vectors, 0, 0
     for request in requests:
         recall = index.recall_request(request)[1]
@@ -109,6 +115,6 @@ def _share_kept(index: Index, exact: Segment, requests: list[Request]) -> float:
                 vectors[Pool(reader.recall(recall).vectors[0][:10]).serials] @ recall.vectors[0].vector
                 for reader in (index.searcher().reader, exact)
             )
-            kept += np.count_nonzero(found >= best.min() - 1e-6)
+            kept += np.count_nonzero(found >= best.min(initial=np.inf) - 1e-6)
             wanted += len(best)
     return kept / wanted

@@ -15,7 +15,7 @@ import numpy as np
 
 from bench.measure import HYBRID, Contender, race, run
 from bench.report import Row, within
-from bench.workspace import Workspace, searching
+from bench.workspace import Workspace, filtering, searching
 from hybrid.api import Index
 from hybrid.catalog.load import load_dataset
 
@@ -83,8 +83,8 @@ def serve(workspace: Workspace) -> Iterator[Row]:
 def kinds(workspace: Workspace) -> Iterator[Row]:
     """Personal, filtered, misspelt and Chinese queries, similar and suggest, against a plain query."""
     for store, es in workspace.stores.items():
-        chinese = workspace.chinese_queries()
-        contenders = _kinds_of_query(workspace, workspace.index("ml-latest-small", es), workspace.queries(es))
+        queries, chinese = workspace.queries(), workspace.chinese_queries()
+        contenders = _kinds_of_query(workspace, workspace.index("ml-latest-small", es), queries)
         contenders["Chinese"] = searching(workspace.index("douban", es), chinese)
         times = race(contenders, min(workspace.timed, len(chinese) // 2))
         plain = np.median(times.pop("plain"))
@@ -111,7 +111,7 @@ def _kinds_of_query(workspace: Workspace, index: Index, queries: list[str]) -> d
         "five recent likes": asking(
             [{"query": query, "recent": rng.sample(ids[:2000], 5)} for query in queries]
         ),
-        "filtered": searching(index, queries, genres=["Comedy"], year_min=1990, year_max=2009),
+        "filtered": filtering(index, queries),
         "misspelt": searching(index, [_misspell(query, rng) for query in queries]),
         "`similar`": Contender(lambda movie_id: index.similar(movie_id).hits, rng.sample(ids, len(queries))),
         "`suggest`": Contender(

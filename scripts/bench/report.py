@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
+_VERDICTS = {True: "yes", False: "**no**", None: ""}
 _PACKAGES = ("hybrid", "numpy", "faiss-cpu", "lancedb", "bm25s", "onnxruntime")
 
 
@@ -17,10 +18,10 @@ class Row:
     against: str
     result: str
     bar: str
-    holds: bool
+    holds: bool | None  # None if there is no bar
 
     def __str__(self) -> str:
-        cells = (self.what, self.ours, self.against, self.result, self.bar, "yes" if self.holds else "**no**")
+        cells = (self.what, self.ours, self.against, self.result, self.bar, _VERDICTS[self.holds])
         return f"| {' | '.join(cells)} |"
 
 

@@ -1,6 +1,7 @@
 """Sections that set hybrid against its peers."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from time import perf_counter
 
 import numpy as np
@@ -18,6 +19,16 @@ def embedded(workspace: Workspace) -> Iterator[Row]:
         corpus = peers.corpus_of(workspace, name)
         rivals = {"LanceDB": (peers.lance(workspace, corpus), 4), "bm25s + faiss": (peers.glued(corpus), 2)}
         yield from _query_rows(workspace, name, None, rivals)
+
+
+def judged(workspace: Workspace) -> Iterator[Row]:
+    """Query time on MSRD with a ranker and a memory learned from its judgments. No bar is set for it."""
+    queries, peer = workspace.queries(), peers.glued(peers.corpus_of(workspace, "msrd"))
+    index = workspace.index("msrd-judged", arguments=workspace.msrd_judged)
+    times = race({"hybrid": searching(index, queries), "peer": Contender(peer, queries)}, workspace.timed)
+    ours, theirs = map(np.median, times.values())
+    row = faster("embedded query, msrd with judgments, p50", ours, "bm25s + faiss", theirs, 1)
+    yield replace(row, bar="none", holds=None)
 
 
 def elastic(workspace: Workspace, name: str = "msrd") -> Iterator[Row]:
@@ -42,8 +53,8 @@ def index(workspace: Workspace) -> Iterator[Row]:
     )
     theirs = perf_counter() - started
     yield faster("`hybrid index`, msrd", workspace.build("msrd").seconds, "MiniLM + LanceDB", theirs, 2)
-    judged = workspace.build("msrd-judged", workspace.catalogue("msrd"), "--judgments", workspace.judgments)
-    yield faster("`hybrid index --judgments`, msrd", judged.seconds, "MiniLM + LanceDB", theirs, 1)
+    learned = workspace.build("msrd-judged", *workspace.msrd_judged)
+    yield faster("`hybrid index --judgments`, msrd", learned.seconds, "MiniLM + LanceDB", theirs, 1)
 
 
 def _query_rows(

@@ -6,7 +6,7 @@ import json
 import os
 import random
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -25,6 +25,7 @@ CATALOGUES = {
     "ml-latest-small": "ml-latest-small",
     "douban": "douban/movies.csv",
 }
+_GENRES = ["Action", "Animation", "Comedy", "Crime", "Documentary", "Drama", "Horror", "Romance", "Western"]
 
 
 def say(text: object) -> None:
@@ -34,6 +35,16 @@ def say(text: object) -> None:
 def searching(index: Index, queries: list[str], **fields: object) -> Contender:
     """The whole default pipeline, from text to ranked titles."""
     return Contender(lambda query: [hit.title for hit in index.search(query, **fields).hits], queries)
+
+
+def filtering(index: Index, queries: list[str]) -> Contender:
+    """Each query with one of MovieLens's genres and a span of years, drawn at random."""
+    rng, requests = random.Random(0), []
+    for query in queries:
+        start = rng.randrange(1950, 2011, 10)
+        years = {"year_min": start, "year_max": start + rng.choice([9, 19, 49])}
+        requests.append({"query": query, "genres": [rng.choice(_GENRES)], **years})
+    return Contender(lambda request: index.search(**request).hits, requests)
 
 
 @dataclass
@@ -56,6 +67,10 @@ class Workspace:
     def judgments(self) -> Path:
         return self.shared / "data/msrd/judgments.tsv.gz"
 
+    @property
+    def msrd_judged(self) -> list[object]:
+        return [self.catalogue("msrd"), "--judgments", self.judgments]
+
     def catalogue(self, name: str) -> Path:
         return self.shared / "data" / CATALOGUES[name]
 
@@ -67,8 +82,8 @@ class Workspace:
             return _shuffled({row["query"] for row in rows})
 
     def queries(self, es: str | None = None) -> list[str]:
-        """Those to warm up with, then those to time. A JVM takes longer to warm."""
-        return self.all_queries[-self.timed * (4 if es else 2) :]
+        """Those to warm up with, then those to time. A JVM goes on compiling for thousands of queries."""
+        return self.all_queries[-self.timed * (9 if es else 2) :]
 
     def chinese_queries(self) -> list[str]:
         with gzip.open(self.shared / "relevance/titles-zh/cases.jsonl.gz", "rt", encoding="utf-8") as file:
@@ -102,10 +117,10 @@ class Workspace:
             self._costs[label, es] = run(HYBRID, "index", *arguments, *self.options(label, es))
         return self._costs[label, es]
 
-    def index(self, label: str, es: str | None = None) -> Index:
+    def index(self, label: str, es: str | None = None, arguments: Sequence[object] = ()) -> Index:
         name = self.name(label, es)
         if es or not (self.reuse and open_store(name, es).generations()):
-            self.build(label, es=es)
+            self.build(label, *arguments, es=es)
         return hybrid.open(name, es=es)
 
     def _remove_indices(self, name: str) -> None:

@@ -1,6 +1,7 @@
 """What the cluster holds."""
 
 import numpy as np
+import pytest
 from support.planted import film, ids, pack, random_films
 
 from hybrid.store.connect import open_store
@@ -57,13 +58,17 @@ def test_three_shards_rank_as_one_does_ties_included(index_name, es_url, client)
         assert three.recall(request) == one.recall(request)
 
 
-def test_a_large_space_is_a_graph_that_finds_the_nearest(index_name, es_url, client, monkeypatch):
+@pytest.mark.parametrize("segments", [1, 3])
+def test_a_large_space_is_a_graph_that_finds_the_nearest(index_name, es_url, client, monkeypatch, segments):
+    monkeypatch.setattr("hybrid.store.elastic.mappings.GRAPH_FILMS", 2500 // segments + 1)
     monkeypatch.setattr("hybrid.store.elastic.mappings.EXACT_UP_TO", 1000)
     films = random_films(2500, lengths=(1,))
     reader = publish(open_store(index_name, es_url), films)
     [described] = client.indices.get_mapping(index=index_name).body.values()
     field = described["mappings"]["properties"]["search"]["properties"]["text_vector"]
     assert field["index_options"]["type"] == "hnsw"
+    assert described["mappings"]["_meta"]["hybrid"]["segments"] == segments
+    assert client.indices.stats(index=index_name)["_all"]["primaries"]["segments"]["count"] <= segments
     for labels in ([], ["genre:Drama"], ["person:P 7"]):
         allowed = [each for each in films if "text" in each.vectors and set(labels) <= set(each.labels)]
         shares = []

@@ -1,6 +1,7 @@
 """A query gets the whole answer or a clear error, and recovers by itself."""
 
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from elastic.proxy import failure
@@ -120,6 +121,26 @@ def test_a_server_that_is_something_else_gets_one_sentence(built, proxy, reply):
 def test_a_dead_node_in_the_url_is_passed_over(built):
     index = hybrid.open(built.name, es=f"http://127.0.0.1:{free_port()}, {built.es}")
     assert [found(index) for _ in range(3)] == [found(built.open())] * 3
+
+
+def test_a_kept_connection_that_was_closed_is_not_an_outage(built, proxy):
+    """With the other node down, taking this one for dead as well would fail the query."""
+    index = hybrid.open(built.name, es=f"http://127.0.0.1:{free_port()}, {built.es}")
+    whole = found(index)
+
+    def hang_up_once(request):
+        proxy.heal()
+
+    for _ in range(4):
+        proxy.on(searches, hang_up_once)
+        assert found(index) == whole
+
+
+def test_threads_never_get_each_others_answers(built):
+    index, queries = built.open(), ["robot rocket", "red planet", "harbour"] * 20
+    alone = [index.search(query).hits for query in queries]
+    with ThreadPoolExecutor(6) as threads:
+        assert [response.hits for response in threads.map(index.search, queries)] == alone
 
 
 def test_a_new_machine_fetches_the_model_once_and_mends_its_copy(built, proxy, monkeypatch, tmp_path):

@@ -1,5 +1,6 @@
 """Modes, filters, paging, explanations and the other fields of a request."""
 
+import csv
 from collections import Counter
 
 import pytest
@@ -7,10 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import hybrid
+from hybrid import sample
 from hybrid.catalog.genres import genre_key
 from hybrid.errors import RequestError
 from hybrid.indexing.updates import delete
 from hybrid.search.depth import OPEN
+from hybrid.search.feature_table import FINER
 
 MODES = ["ranked", "fused", "bm25", "knn"]
 BROAD = "love war family crime city man"  # matches more films than the pool holds
@@ -185,3 +188,20 @@ def test_any_text_gets_the_same_sound_answer_twice(sample_index, query):
     assert first.hits == second.hits
     assert len(set(ids(first))) == min(first.total, 10)
     assert len(sample_index.suggest(query).hits) <= 8
+
+
+@pytest.mark.parametrize("others", [3, 600])
+def test_a_rare_genre_of_the_catalogues_own_is_understood(build, others):
+    films = [{"id": f"{n}", "title": f"Plain {n}", "genres": [f"Kind {n // 2}"]} for n in range(2 * others)]
+    index = build([*films, {"id": "rare", "title": "Evening", "genres": ["Café-Théâtre"]}])
+    assert ids(index.search("cafe theatre"))[0] == "rare"
+
+
+def test_leaving_out_the_features_without_a_weight_changes_no_score(build, monkeypatch):
+    with sample.FILMS.open(encoding="utf-8", newline="") as file:
+        index = build(list(csv.DictReader(file)))
+    assert index.searcher().model.ranker.ignored >= FINER
+    queries = ["toy story", "tom hanks 1994", "lonely robot", "comedy", "无间道"]
+    quick = [index.search(query, k=50).hits for query in queries]
+    monkeypatch.setattr("hybrid.search.ranking.FINER", frozenset([-1]))
+    assert all(quick) and [index.search(query, k=50).hits for query in queries] == quick

@@ -4,6 +4,7 @@ import errno
 import itertools
 import os
 import signal
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -158,6 +159,20 @@ def test_writers_lose_nothing_and_readers_never_fail_meanwhile(store, publish, t
     assert [write.result() for write in writes] == [None] * 12
     assert counts == sorted(counts)
     assert served(store) == ["old", *map(str, range(1, 13))]
+
+
+def test_a_reader_that_has_stopped_opening_its_pointers_sees_each_change(store, publish, monkeypatch):
+    monkeypatch.setattr("hybrid.store.embedded.disk.SETTLING", 0.02)
+    generation = publish(store, OLD)
+    reader, request = store.reader(generation), Recall(Filter(), TextLeg({}, 100, match_all=True))
+    for serial in range(1, 5):
+        time.sleep(0.03)
+        assert [reader.recall(request).total for _ in range(2)] == [serial] * 2
+        store.apply(generation, pack([film(str(serial), serial, "x")]), [])
+        assert reader.recall(request).total == serial + 1
+    assert served(store) != ["new"]
+    publish(store, NEW)
+    assert served(store) == ["new"]
 
 
 def test_a_later_format_asks_for_an_upgrade(store, publish, monkeypatch):

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
 
+from hybrid.model.arrays import Lookup
 from hybrid.model.lexicon import Lexicon
 from hybrid.text.analyzer import stems
 from hybrid.text.normalize import runs
@@ -53,6 +54,16 @@ def test_the_lexicon_finds_what_a_full_scan_finds():
         assert near == {word for word in words if OSA.distance(word, typed) <= 1}
         longer = sorted((word for word in words if word.startswith(typed[:3])), key=words.get, reverse=True)
         assert [lexicon[position] for position in lexicon.complete(typed[:3], 4)] == longer[:4]
+
+
+@pytest.mark.parametrize("size", [0, 1, 2, 17, 5000])
+@pytest.mark.parametrize("has_buckets", [True, False], ids=["now", "as 0.1.0 stored it"])
+def test_a_lookup_finds_what_a_dict_finds(size, has_buckets):
+    texts = [f"term {number} 字" for number in range(2 * size + 3)]
+    lookup = Lookup.of(texts[:size])
+    if not has_buckets:
+        lookup = Lookup(lookup.hashes, lookup.positions)
+    assert lookup.probe(texts) == lookup.find(texts).tolist() == [*range(size), *[-1] * (size + 3)]
 
 
 @pytest.mark.parametrize(("query", "loaded"), [("heat", []), ("无间道", ["jieba"])])

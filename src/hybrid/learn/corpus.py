@@ -14,7 +14,7 @@ from scipy import sparse
 from hybrid.catalog.dataset import Synonym
 from hybrid.catalog.movie import Movie
 from hybrid.errors import InputError
-from hybrid.model.arrays import Floats, Ints, Longs, Lookup
+from hybrid.model.arrays import Floats, Longs, Lookup
 from hybrid.model.vocabulary import IDF_STEP, MAX_TERMS, Vocabulary
 from hybrid.text.analyzer import Analyzer, handle, phrases, stems
 from hybrid.text.chinese import standard_dictionary
@@ -22,6 +22,7 @@ from hybrid.text.fields import Field, FieldReader
 from hybrid.text.normalize import has_han, runs
 
 Matrix = Any  # a scipy.sparse.csr_array; scipy has no type annotations
+_CHUNK = 200_000  # films counted at a time, to bound the scratch memory
 _PHRASE_SAMPLE = 10_000  # films that are read for frequent phrases
 
 
@@ -30,8 +31,8 @@ class Corpus:
     movies: Sequence[Movie]
     reader: FieldReader
     numbers: dict[str, int]  # term -> number, in order of number
-    tokens: Ints  # all terms, as they were read
-    ends: Longs  # field f of film i is tokens[ends[8i + f] : ends[8i + f + 1]]
+    entries: Matrix  # (film, field) x term: how often it occurs. Field f of film i is row 8i + f
+    ends: Longs  # how many terms were read before each of those rows, and in all
 
     @classmethod
     def read(cls, movies: Sequence[Movie], reader: FieldReader) -> "Corpus":
@@ -44,24 +45,17 @@ class Corpus:
         if len(numbers) > MAX_TERMS:
             raise InputError(f"The catalogue has over {MAX_TERMS:,} distinct terms: split it in two.")
         numbers.default_factory = None
-        return cls(movies, reader, numbers, np.frombuffer(tokens, np.int32), np.frombuffer(ends, np.int64))
+        layout = np.ones(len(tokens), np.float32), np.frombuffer(tokens, np.int32), np.array(ends, np.int32)
+        entries = sparse.csr_array(layout, (len(ends) - 1, len(numbers)))
+        entries.sum_duplicates()
+        return cls(movies, reader, numbers, entries, np.frombuffer(ends, np.int64))
 
     @cached_property
     def terms(self) -> list[str]:
         return list(self.numbers)
 
-    @cached_property
-    def entries(self) -> Matrix:
-        """(film, field) x term: how often it occurs."""
-        shape = len(self.ends) - 1, len(self.numbers)
-        ones = np.ones(len(self.tokens), np.float32)
-        entries = sparse.csr_array((ones, self.tokens.copy(), self.ends.astype(np.int32)), shape)
-        entries.sum_duplicates()
-        return entries
-
-    def counts(self, weights: Mapping[Field, float], films: Longs | None = None) -> Matrix:
+    def counts(self, weights: Mapping[Field, float], films: Longs) -> Matrix:
         """film x term: the weighted sum of these fields."""
-        films = np.arange(len(self.movies)) if films is None else films
         columns = (films[:, None] * len(Field) + np.array(list(weights))).ravel().astype(np.int32)
         values = np.tile(np.array(list(weights.values()), np.float32), len(films))
         ends = np.arange(len(films) + 1, dtype=np.int32) * len(weights)
@@ -71,8 +65,10 @@ class Corpus:
 
     def films_with(self, fields: Iterable[Field]) -> Floats:
         """For each term, how many films have it in any of these fields."""
-        found = self.counts(dict.fromkeys(fields, 1.0)).indices
-        return np.bincount(found, minlength=len(self.numbers)).astype(np.float32)
+        weights, found = dict.fromkeys(fields, 1.0), np.zeros(len(self.numbers), np.float32)
+        for films in np.array_split(np.arange(len(self.movies)), len(self.movies) // _CHUNK + 1):
+            found += np.bincount(self.counts(weights, films).indices, minlength=len(found))
+        return found
 
     def vocabulary(self) -> Vocabulary:
         films = self.films_with(Field)

@@ -1,6 +1,6 @@
 """Packs what the ranker knows of each film into its record."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import msgspec
 import numpy as np
@@ -53,7 +53,11 @@ class Packer:
         self._corpus, self._norms, self._numbers, self._idf = corpus, norms, numbers.astype(np.uint32), idf
 
     def pack(self, films: Longs, serials: Ints, vectors: Floats, similar: Floats | None) -> Blobs:
-        records: list[bytes] = []
+        return Blobs.of(self._records(films, serials, vectors, similar))
+
+    def _records(
+        self, films: Longs, serials: Ints, vectors: Floats, similar: Floats | None
+    ) -> Iterator[bytes]:
         for start in range(0, len(films), _CHUNK):
             chunk = slice(start, start + _CHUNK)
             movies = [self._corpus.movies[film] for film in films[chunk].tolist()]
@@ -64,8 +68,7 @@ class Packer:
                 headers["session"] = np.rint(127 * unit(similar[chunk, : record.SESSION_DIMENSIONS]))
             headers["terms_at"] = [record.HEADER.itemsize + len(card) for card in cards]
             heads = headers.view(f"V{record.HEADER.itemsize}").tolist()
-            records += map(b"".join, zip(heads, cards, self._entries(films[chunk]), strict=True))
-        return Blobs.of(records)
+            yield from map(b"".join, zip(heads, cards, self._entries(films[chunk]), strict=True))
 
     def _headers(self, movies: list[Movie], vectors: Floats, stuffing: np.ndarray) -> np.ndarray:
         norms, headers = self._norms, np.zeros(len(movies), record.HEADER)

@@ -1,7 +1,8 @@
 """Containers of flat arrays, which can be used straight from a memory-mapped file."""
 
+from array import array
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -16,6 +17,8 @@ Longs = NDArray[np.int64]
 Hashes = NDArray[np.uint64]
 Bools = NDArray[np.bool_]
 
+_ONE_THREAD = 260_000  # multiplications
+
 
 def hash_text(text: str) -> int:
     return xxh3_64_intdigest(text.encode())
@@ -23,6 +26,13 @@ def hash_text(text: str) -> int:
 
 def hash_texts(texts: Iterable[str]) -> Hashes:
     return np.fromiter(map(xxh3_64_intdigest, map(str.encode, texts)), np.uint64)
+
+
+def product(rows: Floats, other: Floats) -> Floats:
+    """`rows @ other`, in blocks so small that BLAS does not wake its threads, which can take milliseconds."""
+    step = max(_ONE_THREAD // other.size, 1)
+    blocks: list[Floats] = [rows[start : start + step].dot(other) for start in range(0, len(rows) or 1, step)]
+    return blocks[0] if len(blocks) == 1 else np.concatenate(blocks)
 
 
 def unit(vectors: Floats) -> Floats:
@@ -40,10 +50,13 @@ class Blobs:
     ends: Longs  # starts with 0, so item i is data[ends[i] : ends[i + 1]]
 
     @classmethod
-    def of(cls, items: Sequence[bytes]) -> Self:
-        ends = np.zeros(len(items) + 1, np.int64)
-        np.cumsum([len(item) for item in items], out=ends[1:])
-        return cls(np.frombuffer(b"".join(items), np.uint8), ends)
+    def of(cls, items: Iterable[bytes]) -> Self:
+        """Given an iterator, it never holds the items twice."""
+        data, ends = bytearray(), array("q", [0])
+        for item in items:
+            data += item
+            ends.append(len(data))
+        return cls(np.frombuffer(data, np.uint8), np.array(ends, np.int64))
 
     @cached_property
     def _views(self) -> tuple[memoryview, memoryview]:
@@ -129,6 +142,8 @@ class Rows:
     def gather(self, rows: Ints | Longs) -> tuple[Ints, Floats, Longs]:
         """The columns and values of these rows, end to end, and how many each row has."""
         starts = self.ends[rows]
-        counts = self.ends[rows + 1] - starts
-        at = (starts - counts.cumsum() + counts).repeat(counts) + np.arange(counts.sum())
+        stops = self.ends[1:][rows]
+        counts = stops - starts
+        at = (stops - np.add.accumulate(counts)).repeat(counts)
+        at += np.arange(len(at))
         return self.columns[at], self.values[at], counts

@@ -51,14 +51,13 @@ class Memory:
     def consult(self, words: Sequence[str], hidden: list[int] | None = None) -> Votes | None:
         """`hidden` are past queries that must not vote."""
         asked = grams(words)
-        found = self.grams.find(asked)
-        known = found[found >= 0]
-        if not len(known):
+        found = self.grams.probe(asked)
+        if not (known := [at for at in found if at >= 0]):
             return None
-        unseen = sum(" " not in gram for gram, at in zip(asked, found.tolist(), strict=True) if at < 0)
-        weights = self.idf[known]
-        weights /= math.sqrt(weights @ weights + unseen * _UNSEEN_IDF**2)
-        queries, shares, counts = self.postings.gather(known)
+        unseen = sum(" " not in gram for gram, at in zip(asked, found, strict=True) if at < 0)
+        weights = self.idf.take(known)
+        weights /= math.sqrt(weights.dot(weights) + unseen * _UNSEEN_IDF**2)
+        queries, shares, counts = self.postings.gather(np.array(known))
         likeness = np.bincount(queries, shares * weights.repeat(counts), len(self.votes))
         if hidden is not None:
             likeness[hidden] = 0
@@ -70,23 +69,21 @@ class Memory:
 
     def _tally(self, nearest: Longs, likeness: np.ndarray) -> Votes:
         voted, votes, counts = self.votes.gather(nearest)
-        films, columns = np.unique(voted, return_inverse=True)
+        films = np.array(sorted(set(voted.tolist())), np.int32)  # a third of the time of `np.unique`
+        columns = films.searchsorted(voted)
         pulls = likeness**3
-        pull, total = pulls.repeat(counts), pulls.sum() + 0.05
-        wanted, passed, met = (
-            np.bincount(columns, weights * pull, len(films) + 1)
-            for weights in (np.maximum(votes, 0), np.maximum(-votes, 0), 1)
+        total = sum(pulls.tolist()) + 0.05
+        pull = (pulls / total).repeat(counts)
+        cast = pull * votes
+        balance, spoken, met = (
+            np.bincount(columns, each, len(films) + 1) for each in (cast, abs(cast), pull)
         )
+        wanted = (spoken + balance) / 2
         tallies = np.empty((5, len(films) + 1), np.float32)
-        tallies[:4] = (
-            wanted / total,
-            passed / total,
-            (wanted - passed) / (wanted + passed + 0.05),
-            met / total,
-        )
+        tallies[:4] = wanted, spoken - wanted, balance / (spoken + 0.05 / total), met
         tallies[4] = likeness[0]
-        best = (-tallies[0]).argsort(kind="stable")[:_RECALLED]
-        best = films[best[tallies[0, best] > _LEAST_WANT]]
+        best = (tallies[0] > _LEAST_WANT).nonzero()[0]
+        best = films[best[(-tallies[0][best]).argsort(kind="stable")[:_RECALLED]]]
         handles = [handle.decode() for handle in self.handles.take(best.tolist())]
         return Votes(
             self.serials[films], tallies, list(zip(handles, self.numbers[best].tolist(), strict=True))

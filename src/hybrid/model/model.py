@@ -17,6 +17,8 @@ from hybrid.model.taste import Taste
 from hybrid.model.vocabulary import Space, Vocabulary
 from hybrid.text.analyzer import Analyzer, genre_term
 
+MOST_GENRES = 500
+
 
 @dataclass
 class Norms:
@@ -36,7 +38,7 @@ class Model:
     fingerprints: Hashes  # by serial
     chinese: NDArray[np.uint8]  # JSON: the Chinese words in use, with jieba's counts
     synonyms: dict[str, list[Synonym]]  # by the phrase's stems; the phrase and its meanings are analysed
-    genres: dict[str, str]  # key -> the catalogue's commonest spelling
+    genres: dict[str, str]  # key -> the catalogue's commonest spelling, for its MOST_GENRES commonest
     vocabulary: Vocabulary
     speller: Speller
     norms: Norms
@@ -52,6 +54,8 @@ class Model:
         return Analyzer(lambda: msgspec.json.decode(self.chinese.data, type=dict[str, int]))
 
     @cached_property
-    def genre_words(self) -> frozenset[str]:
-        """The catalogue's genres as a query's words spell them, run together."""
+    def genre_words(self) -> frozenset[str] | None:
+        """The catalogue's genres as a query's words spell them, run together. None if not all were kept."""
+        if len(self.genres) >= MOST_GENRES:
+            return None
         return frozenset(genre_term(genre).removeprefix("genre:") for genre in self.genres.values())

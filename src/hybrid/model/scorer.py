@@ -7,9 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from hybrid.model.arrays import Floats
-
-_ONE_THREAD = 260_000  # multiplications; past this BLAS wakes its threads, which can take milliseconds
+from hybrid.model.arrays import Floats, product
 
 
 @dataclass
@@ -34,10 +32,7 @@ class Scorer:
     def score(self, features: Floats) -> Floats:
         scores: Floats = features.dot(self.linear)
         if len(self.output):
-            step = max(_ONE_THREAD // self.hidden.size, 1)
-            active = np.empty((len(features), len(self.output)), np.float32)
-            for start in range(0, len(features), step):
-                np.matmul(features[start : start + step], self.hidden, out=active[start : start + step])
+            active = product(features, self.hidden)
             active += self.bias
             scores += np.maximum(active, 0, out=active) @ self.output
         return scores

@@ -50,12 +50,15 @@ def fact_term(text: str) -> str:
     return genre_term(MOODS.get(text, text))
 
 
-def fact_terms(texts: list[str], genres: frozenset[str]) -> dict[str, str]:
+def fact_terms(texts: list[str], genres: frozenset[str] | None) -> dict[str, str]:
     """The same for several, less the plain words that cannot name any. `genres` are the catalogue's own."""
     return {
         text: fact_term(text)
         for text in texts
-        if text in _FAMILIAR_FACTS or text in genres or not (text.isalpha() and text.isascii())
+        if genres is None
+        or text in genres
+        or text in _FAMILIAR_FACTS
+        or not (text.isalpha() and text.isascii())
     }
 
 

@@ -55,17 +55,16 @@ class Searcher:
         if query.doubt_slot is not None and impacts[query.doubt_slot].any():
             return self._answer(self.understand(request, mend=False), request)
 
-        scored = self._score(request, query, person, found, pool, impacts)
         # A film that only a vector leg found counts towards the total; the store has counted the others.
         others = pool.records if recall.text is None else []
         if recall.text and not recall.text.match_all:
             has_terms = np.add.reduce(impacts.reshape(len(impacts) * FIELDS, len(pool))).tolist()
             others = list(compress(pool.records, map(not_, has_terms)))
-        listing = (
-            page.sorted_listing(found.text + others, request.sort)
-            if request.sort
-            else page.listing(pool, scored, found.text[depth:])
-        )
+        if request.sort:
+            listing = page.sorted_listing(found.text + others, request.sort)
+        else:
+            scored = self._score(request, query, person, found, pool, impacts)
+            listing = page.listing(pool, scored, found.text[depth:])
 
         hits = page.hits(listing, request, self.reader, query.words if request.highlight else None)
         response = Response(hits, min(found.total + len(others), MAX_TOTAL), 0.0)

@@ -33,7 +33,9 @@ class Texts:
         rows = np.full(len(corpus.terms), -1)
         rows[terms] = np.arange(len(terms))
         ends = corpus.ends[: films * len(Field) + 1 : len(Field)]
-        tokens, owners = rows[corpus.tokens[: ends[-1]]], np.arange(films).repeat(np.diff(ends))
+        entries = corpus.entries[: films * len(Field)]
+        tokens = rows[entries.indices].repeat(entries.data.astype(np.intp))
+        owners = np.arange(films).repeat(np.diff(ends))
         tokens, owners = tokens[tokens >= 0], owners[tokens >= 0]
         tokens = tokens[np.argsort(owners + random.random(len(owners)))]
         names = [corpus.terms[term] for term in terms.tolist()]

@@ -63,21 +63,20 @@ class Attributes:
 
     def mask(self, rows: Ints | Longs) -> Bools:
         """True at these rows. A row of -1 is ignored."""
-        mask = np.zeros(len(self.serials) + 1, np.bool_)
-        mask[rows.astype(np.intp)] = True
-        return mask[:-1]
+        return _mask(rows, len(self.serials))
 
+    # Neither cache refers to `self`, so that an old generation's files are let go at once.
     @cached_property
     def _labelled(self) -> Callable[[str], Bools]:
-        def labelled(label: str) -> Bools:
-            [(start, stop)] = self.labels.spans([label])
-            return self.mask(self.labels.rows[start:stop])
-
-        return lru_cache(_KEPT_MASKS)(labelled)
+        labels, size = self.labels, len(self.serials)
+        return lru_cache(_KEPT_MASKS)(
+            lambda label: _mask(labels.rows[slice(*labels.spans([label])[0])], size)
+        )
 
     @cached_property
     def _bounded(self) -> Callable[[SortKey, np.ufunc, float], Bools]:
-        return lru_cache(_KEPT_MASKS)(lambda key, compare, bound: compare(self.numbers[key], bound))
+        numbers = self.numbers
+        return lru_cache(_KEPT_MASKS)(lambda key, compare, bound: compare(numbers[key], bound))
 
     def _rows_of(self, serials: Ints) -> Longs:
         rows = self.serials.searchsorted(serials.astype(np.int32))
@@ -95,3 +94,9 @@ class Attributes:
         years = self.numbers["year"][rows]
         decades, counts = np.unique(years[~np.isnan(years)].astype(np.int64) // 10 * 10, return_counts=True)
         return dict(zip(decades.tolist(), counts.tolist(), strict=True))
+
+
+def _mask(rows: Ints | Longs, size: int) -> Bools:
+    mask = np.zeros(size + 1, np.bool_)
+    mask[rows.astype(np.intp)] = True
+    return mask[:-1]

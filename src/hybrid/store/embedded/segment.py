@@ -36,7 +36,7 @@ class Segment:
             vectors={space: VectorIndex.of(vectors, exact) for space, vectors in films.vectors.items()},
             attributes=Attributes.of(films),
             records=films.records,
-            sources=Blobs.of([msgspec.json.encode(movie) for movie in films.movies]),
+            sources=Blobs.of(map(msgspec.json.encode, films.movies)),
         )
 
     def recall(self, request: Recall) -> Recalled:

@@ -12,13 +12,14 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from hybrid.model.arrays import Bools, Floats, Longs
+from hybrid.model.arrays import Bools, Floats, Longs, product
 from hybrid.store.embedded.ranking import NOTHING, Ranking, best, cutoff
 
 QUANTISE_FROM = 5_000  # below this an exact scan is quick enough to save a new process the import of faiss
 COARSEN_FROM = 250_000  # from here, wide vectors get codes of half the size, and a longer shortlist makes up
+_LEAST, _LEAST_FILTERED = 40, 120  # in a shortlist; a filter may leave only vectors that are coded badly
 _TRAINING_ROWS = 4096
-_BLOCK = 400_000  # numbers in one product; past about this BLAS wakes its threads, which slows the tail
+_TRIALS, _LONGEST_SHORTLIST, _KEPT = 200, 2000, 0.97
 
 
 @dataclass
@@ -33,10 +34,11 @@ class VectorIndex:
         vectors = np.ascontiguousarray(vectors, np.float32)
         present = np.vecdot(vectors, vectors) > 0
         rows = present.nonzero()[0]
+        some = None if len(rows) == len(vectors) else present
+        if exact or len(rows) < QUANTISE_FROM:
+            return cls(vectors, some, None, 0)
         coarse = len(rows) >= COARSEN_FROM and vectors.shape[1] > 64
-        codes = None if exact or len(rows) < QUANTISE_FROM else _quantise(vectors, rows, 4 if coarse else 2)
-        shortlist = max(400, len(rows) // 1600) if coarse else round(6 * len(rows) ** 0.24)
-        return cls(vectors, None if len(rows) == len(vectors) else present, codes, shortlist)
+        return cls(vectors, some, *_quantise(vectors, rows, 4 if coarse else 2))
 
     def nearest(self, vector: Floats, size: int, allowed: Bools | None) -> Ranking:
         if not size or not self.vectors.size:
@@ -55,7 +57,8 @@ class VectorIndex:
         if allowed is not None and np.count_nonzero(allowed) <= self._few:
             found = allowed.nonzero()[0]
         else:
-            found = self._scan_codes(vector, max(2 * size, self.shortlist), allowed)
+            least = _LEAST if allowed is None else _LEAST_FILTERED
+            found = self._scan_codes(vector, max(2 * size, self.shortlist, least), allowed)
         return found if self._coded_rows is None else self._coded_rows[found]
 
     def _eligible(self, allowed: Bools | None) -> Longs | None:
@@ -76,9 +79,7 @@ class VectorIndex:
         return len(self.vectors if self._coded_rows is None else self._coded_rows) // 32
 
     def _scan(self, vector: Floats, size: int, rows: Longs | None) -> Longs:
-        step = _BLOCK // len(vector)
-        blocks = range(0, len(self.vectors), step)
-        scores = np.concatenate([self.vectors[start : start + step] @ vector for start in blocks])
+        scores = product(self.vectors, vector)
         return _about_the_best(scores, size) if rows is None else rows[_about_the_best(scores[rows], size)]
 
     @cached_property
@@ -107,8 +108,8 @@ def _about_the_best(scores: Floats, size: int) -> Longs:
     return (scores >= bar - 1e-5 * (1 + abs(bar))).nonzero()[0]
 
 
-def _quantise(vectors: Floats, rows: Longs, group: int) -> NDArray[np.uint8]:
-    """Four bits stand for each `group` dimensions."""
+def _quantise(vectors: Floats, rows: Longs, group: int) -> tuple[NDArray[np.uint8], int]:
+    """The codes, in which four bits stand for each `group` dimensions, and the shortlist that they need."""
     import faiss
 
     width = vectors.shape[1]
@@ -121,5 +122,14 @@ def _quantise(vectors: Floats, rows: Longs, group: int) -> NDArray[np.uint8]:
     index.train(vectors[np.random.default_rng(0).choice(rows, _TRAINING_ROWS, p=energy / energy.sum())])
     for batch in np.array_split(rows, len(rows) // 65_536 + 1):
         index.add(vectors[batch])
-    codes: NDArray[np.uint8] = faiss.serialize_index(index)
-    return codes
+    return faiss.serialize_index(index), _shortlist_for(index, vectors, rows)
+
+
+def _shortlist_for(index: Any, vectors: Floats, rows: Longs) -> int:
+    """How far down the codes' order nearly all of the top ten lie, for queries that mix two films."""
+    queries = vectors[np.random.default_rng(0).choice(rows, (_TRIALS, 2))].sum(axis=1)
+    places = [
+        (-np.vecdot(vectors[rows[found]], query)).argsort(kind="stable")[:10]
+        for query, found in zip(queries, index.search(queries, _LONGEST_SHORTLIST)[1], strict=True)
+    ]
+    return int(np.quantile(places, _KEPT)) + 1
