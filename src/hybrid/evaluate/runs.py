@@ -6,7 +6,7 @@ from typing import NamedTuple
 from hybrid.errors import RequestError
 from hybrid.evaluate.baseline import Baseline
 from hybrid.model.record import card
-from hybrid.search.depth import depth_of
+from hybrid.search.depth import OPEN
 from hybrid.search.messages import Mode, Request, parse_request
 from hybrid.search.searcher import Searcher
 
@@ -43,19 +43,18 @@ def mode_runs(searcher: Searcher, topics: Sequence[Topic]) -> list[Run]:
 
     def pools(mode: Mode, rankings: list[list[str]]) -> list[list[str]]:
         """Those of `ranked` also hold what past queries wanted."""
-        queries = (searcher.understand(Request(query=topic.query, mode=mode)) for topic in topics)
+        requests = (Request(query=topic.query, mode=mode) for topic in topics)
         return [
-            [card(record).id for record in searcher.pool(query).records] if found else []
-            for query, found in zip(queries, rankings, strict=True)
+            [card(record).id for record in searcher.pool(searcher.understand(request), request).records]
+            if found
+            else []
+            for request, found in zip(requests, rankings, strict=True)
         ]
 
     bm25, knn, fused, ranked = answers("bm25"), answers("knn"), answers("fused"), answers("ranked")
-    # A leg's own pool is what it gives to the blend.
-    requests = (Request(query=topic.query, mode="fused") for topic in topics)
-    depths = [depth_of(searcher.understand(request), request) for request in requests]
     return [
-        Run("bm25", BASELINE, bm25, [ids[: depth.text] for ids, depth in zip(bm25, depths, strict=True)]),
-        Run("knn", BASELINE, knn, [ids[: depth.vector] for ids, depth in zip(knn, depths, strict=True)]),
+        Run("bm25", BASELINE, bm25, [ranking[: OPEN.text] for ranking in bm25]),
+        Run("knn", BASELINE, knn, [ranking[: OPEN.vector] for ranking in knn]),
         Run("fused", BASELINE, fused, pools("fused", fused)),
         Run("ranked", BASELINE, ranked, pools("ranked", ranked)),
     ]

@@ -15,7 +15,7 @@ from hybrid.text.wordlists import STOP
 PAIR_WEIGHT = 0.5  # of a pair of words, against a word
 _UNSEEN_IDF = 6.0
 _NEIGHBOURS, _LEAST_LIKENESS = 24, 0.2
-_RECALLED, _LEAST_WANT = 5, 0.15
+_RECALLED, _LEAST_WANT = 10, 0.05
 
 
 def grams(words: Sequence[str]) -> list[str]:

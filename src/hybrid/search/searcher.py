@@ -9,7 +9,7 @@ import numpy as np
 from hybrid.model.arrays import Floats
 from hybrid.model.model import Model
 from hybrid.search import page, ranking
-from hybrid.search.depth import BROAD_PRIOR_WEIGHT, PRIOR_WEIGHT, depth_of
+from hybrid.search.depth import depth_of
 from hybrid.search.filters import filter_of
 from hybrid.search.fusion import fuse
 from hybrid.search.messages import Request, Response
@@ -84,7 +84,7 @@ class Searcher:
         text = TextLeg(
             query.boosts,
             size=min(max(depth.text, request.offset + request.k), MAX_TOTAL),
-            prior_weight=BROAD_PRIOR_WEIGHT if query.broad else PRIOR_WEIGHT,
+            prior_weight=depth.prior_weight,
             match_all=query.browsing or request.ids is not None,
             sort=request.sort,
             facets=request.facets,

@@ -8,7 +8,7 @@ import numpy as np
 from hybrid.errors import NotFoundError
 from hybrid.model.record import card
 from hybrid.search import page, ranking
-from hybrid.search.depth import NAMED, PRIOR_WEIGHT
+from hybrid.search.depth import OPEN
 from hybrid.search.filters import filter_of
 from hybrid.search.intent import liked_title
 from hybrid.search.likeness import Likeness
@@ -23,7 +23,7 @@ from hybrid.text.fields import Field
 if TYPE_CHECKING:
     from hybrid.search.searcher import Searcher
 
-POOL = 100
+POOL, _POOL_IN_A_SEARCH = 100, 50
 _CANDIDATES = 20  # for the film that a title names
 _NAMED_SHARE = 0.75  # of the words given, that a title must hold to be the one meant
 
@@ -56,7 +56,7 @@ def _neighbours(searcher: "Searcher", named: Pool, options: Options, with_source
     seen = person.seen if person else None
 
     records: list[bytes] = []
-    if leg := likeness.leg(sum(NAMED) if with_source else POOL):
+    if leg := likeness.leg(_POOL_IN_A_SEARCH if with_source else POOL):
         wanted = filter_of(options, seen=seen, without=source.id)
         records = reader.recall(Recall(wanted, vectors=[leg])).vectors[0]
     first: list[bytes] = []
@@ -82,7 +82,7 @@ def _neighbours(searcher: "Searcher", named: Pool, options: Options, with_source
 def _by_title(searcher: "Searcher", title: str) -> Pool | None:
     """A pool of the one film that is named."""
     query = understand(searcher.model, title, as_title=True)
-    leg = TextLeg(query.boosts, _CANDIDATES, PRIOR_WEIGHT)
+    leg = TextLeg(query.boosts, _CANDIDATES, OPEN.prior_weight)
     if not query.shares or not (pool := Pool(searcher.reader.recall(Recall(Filter(), leg)).text)):
         return None
     impacts = pool.impacts(query)

@@ -7,7 +7,7 @@ import numpy as np
 
 from hybrid.model.record import TITLE_BYTES
 from hybrid.search import page, ranking
-from hybrid.search.depth import PRIOR_WEIGHT
+from hybrid.search.depth import OPEN
 from hybrid.search.messages import Request, Response
 from hybrid.search.pool import Pool
 from hybrid.search.searcher import Searcher
@@ -39,7 +39,7 @@ def suggest(searcher: Searcher, request: Request) -> Response:
     query.add_slot({term: 0.7 for term in terms if term in query.known}, (0.5, 0, 0.5, 0))
     typed = "".join(without_article(words))
     live_slot = query.add_slot({opening([typed]): _TITLE_BOOST} if typed else {})
-    leg = TextLeg(query.boosts, max(_POOL, request.k), PRIOR_WEIGHT, match_all=not request.query.strip())
+    leg = TextLeg(query.boosts, max(_POOL, request.k), OPEN.prior_weight, match_all=not request.query.strip())
     recalled = searcher.reader.recall(Recall(Filter(), leg))
     pool = Pool(recalled.text)
     impacts = pool.impacts(query)

@@ -16,7 +16,7 @@ GRAPH_FILMS = 100_000  # in one segment; a merge builds its graph anew, in a tim
 
 
 def segments_for(films: int, shards: int) -> int:
-    """How many a build leaves in each shard."""
+    """How many a build leaves in each shard. A low `max_merged_segment` makes them come out about even."""
     return max(math.ceil(films / shards / GRAPH_FILMS), 1)
 
 
