@@ -91,6 +91,25 @@ def test_the_coarse_codes_of_a_huge_catalogue_keep_the_top_ten_of_word_sums(film
     assert np.mean(kept) >= 0.95
 
 
+@pytest.mark.parametrize("years", [1, 20, 60])
+def test_a_filter_on_a_huge_catalogue_keeps_the_top_ten_of_word_sums(films, monkeypatch, tmp_path, years):
+    monkeypatch.setattr("hybrid.store.embedded.vectors.ROW_CODES_FROM", COUNT // 2)
+    rng = np.random.default_rng(3)
+    words = rng.standard_normal((3000, 128), np.float32)
+    titles = unit(words[rng.integers(len(words), size=(COUNT, 4))].sum(axis=1))
+    titles[::13] = 0
+    bundle.save(Segment.of(replace(films, vectors={"text": titles})), tmp_path / "films")
+    segment = bundle.load(Segment, tmp_path / "films")
+    assert segment.vectors["text"].row_codes is not None
+    eligible, kept = (titles.any(axis=1) & (np.arange(COUNT) % 100 < years)).nonzero()[0], []
+    for query in words[rng.integers(len(words), size=(30, 2))].sum(axis=1):
+        request = Recall(Filter(year_max=1899 + years), None, [VectorLeg("text", query, 10, floor=None)])
+        rows = [int(movie_id[1:]) for movie_id in ids(segment.recall(request).vectors[0])]
+        assert len(set(rows)) == 10 and np.isin(rows, eligible).all()
+        kept.append(np.isin(rows, eligible[np.argsort(-(titles[eligible] @ query))[:10]]).mean())
+    assert np.mean(kept) >= 0.95
+
+
 def test_asking_for_more_neighbours_than_there_are_gives_them_all(quantised, films):
     leg = VectorLeg("text", films.vectors["text"][0], 10_000, floor=None)
     assert len(set(quantised.recall(Recall(Filter(year_max=1909), None, [leg])).vectors[0])) == COUNT // 10

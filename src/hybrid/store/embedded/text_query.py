@@ -117,8 +117,6 @@ class _Broad:
         allowed: Bools | None,
     ) -> None:
         self._index, self._leg, self._rare, self._common = index, leg, rare, common
-        self._rare_scores = np.zeros(len(index.priors), np.float32)
-        self._rare_scores[rare.rows] = rare.scores
         self.matches = np.full(len(index.priors), leg.match_all)
         self.matches[rare.rows] = True
         for column, _, _ in common:
@@ -129,11 +127,13 @@ class _Broad:
 
     def best(self) -> Ranking:
         rows = self._contenders().nonzero()[0]
-        return best(rows, self._scores(rows), self._leg.size)
+        scores = self._scores(rows)
+        scores[rows.searchsorted(self._rare.rows)] += self._rare.scores
+        return best(rows, scores, self._leg.size)
 
     def _scores(self, rows: Longs | slice) -> Floats:
+        """Without the rare terms."""
         scores = self._index.priors[rows] * self._leg.prior_weight
-        scores += self._rare_scores[rows]
         for column, _, weight in self._common:
             scores += column[rows] * weight
         return scores
@@ -143,15 +143,16 @@ class _Broad:
         if self.count <= _HEAD:
             return self.matches
         head = slice(max(_HEAD, len(self.matches) // 32))
-        head_scores = self._scores(head)
+        head_scores, in_head = self._scores(head), self._rare.rows.searchsorted(head.stop)
+        head_scores[self._rare.rows[:in_head]] += self._rare.scores[:in_head]
         bar = cutoff(head_scores[self.matches[head]], self._leg.size)
         ceilings, prior_weight = self._index.prior_ceilings.data, max(self._leg.prior_weight, 0)
         from_terms = sum(max(weight, 0) * most for _, most, weight in self._common)
         needed = bar - from_terms - 1e-5 * (1 + abs(bar))  # with room for rounding
         tail = slice(head.stop, bisect_left(ceilings, True, key=lambda prior: prior * prior_weight < needed))
         contenders = np.zeros_like(self.matches)
-        contenders[self._rare.rows] = True
         contenders[head] = head_scores >= bar
         contenders[tail] = self._scores(tail) > bar  # a tie would go to the head
+        contenders[self._rare.rows] = True
         contenders &= self.matches
         return contenders

@@ -14,10 +14,13 @@ from numpy.typing import NDArray
 
 from hybrid.model.arrays import Bools, Floats, Longs, product
 from hybrid.store.embedded.ranking import NOTHING, Ranking, best, cutoff
+from hybrid.store.embedded.row_codes import PARTS, RowCodes
 
 QUANTISE_FROM = 5_000  # below this an exact scan is quick enough to save a new process the import of faiss
+ROW_CODES_FROM = 50_000  # from here, a filter leaves too many films to fetch their vectors
 COARSEN_FROM = 250_000  # from here, wide vectors get codes of half the size, and a longer shortlist makes up
 _LEAST, _LEAST_FILTERED = 40, 120  # in a shortlist; a filter may leave only vectors that are coded badly
+_BLOCK = 512  # rows fetched at a time, which stay in the cache to be scored
 _TRAINING_ROWS = 4096
 _TRIALS, _LONGEST_SHORTLIST, _KEPT = 200, 2000, 0.97
 
@@ -28,6 +31,7 @@ class VectorIndex:
     present: Bools | None  # the rows that have a vector; None if all have
     codes: NDArray[np.uint8] | None  # a serialised faiss index of those rows
     shortlist: int  # the fewest rows to take from the codes, which only estimate a score
+    row_codes: RowCodes | None = None
 
     @classmethod
     def of(cls, vectors: Floats, exact: bool) -> Self:
@@ -38,7 +42,9 @@ class VectorIndex:
         if exact or len(rows) < QUANTISE_FROM:
             return cls(vectors, some, None, 0)
         coarse = len(rows) >= COARSEN_FROM and vectors.shape[1] > 64
-        return cls(vectors, some, *_quantise(vectors, rows, 4 if coarse else 2))
+        by_row = len(rows) >= ROW_CODES_FROM and not vectors.shape[1] % PARTS
+        codes, shortlist = _quantise(vectors, rows, 4 if coarse else 2)
+        return cls(vectors, some, codes, shortlist, RowCodes.of(vectors, rows) if by_row else None)
 
     def nearest(self, vector: Floats, size: int, allowed: Bools | None) -> Ranking:
         if not size or not self.vectors.size:
@@ -46,41 +52,50 @@ class VectorIndex:
         vector = np.ascontiguousarray(vector, np.float32)
         rows = self._shortlist(vector, size, allowed)
         # Unlike a matrix product, vecdot gives equal rows equal scores wherever they stand.
-        return best(rows, np.vecdot(self.vectors.take(rows, axis=0), vector), size)
+        blocks = [
+            np.vecdot(self.vectors.take(rows[start : start + _BLOCK], axis=0), vector)
+            for start in range(0, len(rows) or 1, _BLOCK)
+        ]
+        return best(rows, blocks[0] if len(blocks) == 1 else np.concatenate(blocks), size)
 
     def _shortlist(self, vector: Floats, size: int, allowed: Bools | None) -> Longs:
+        eligible, wanted = self.present, max(self.shortlist, _LEAST)
+        if allowed is not None:
+            eligible = allowed if eligible is None else allowed & eligible
+            count = np.count_nonzero(eligible)
+            # The fewer films compete, the fewer of them the codes mistake for the best.
+            wanted = max(round(wanted * (count / (self._coded or 1)) ** 0.5), _LEAST_FILTERED, 2 * size)
+            if self.row_codes and 10 * wanted < count <= self._coded // 4:
+                return self.row_codes.shortlist(vector, 2 * wanted, eligible)
+            if count <= self._few:
+                return eligible.nonzero()[0]
         if self.codes is None:
-            rows = self._eligible(allowed)
-            return rows if rows is not None and len(rows) <= self._few else self._scan(vector, size, rows)
+            return self._scan(vector, size, eligible)
         if allowed is not None and self.present is not None:
-            allowed = allowed[self.present]  # by code, from here on
-        if allowed is not None and np.count_nonzero(allowed) <= self._few:
-            found = allowed.nonzero()[0]
-        else:
-            least = _LEAST if allowed is None else _LEAST_FILTERED
-            found = self._scan_codes(vector, max(2 * size, self.shortlist, least), allowed)
+            allowed = allowed[self.present]
+        found = self._scan_codes(vector, max(2 * size, wanted), allowed)
         return found if self._coded_rows is None else self._coded_rows[found]
-
-    def _eligible(self, allowed: Bools | None) -> Longs | None:
-        if allowed is None:
-            return self._coded_rows
-        return (allowed if self.present is None else allowed & self.present).nonzero()[0]
 
     @cached_property
     def _coded_rows(self) -> Longs | None:
         """faiss's own IndexIDMap would wake its threads for every query, which can take milliseconds."""
         return None if self.present is None else self.present.nonzero()[0]
 
-    @cached_property
-    def _few(self) -> int:
-        """How many rows can be fetched one by one in the time of a scan."""
-        if self.codes is None:
-            return len(self.vectors) // 4
-        return len(self.vectors if self._coded_rows is None else self._coded_rows) // 32
+    @property
+    def _coded(self) -> int:
+        return len(self.vectors if self._coded_rows is None else self._coded_rows)
 
-    def _scan(self, vector: Floats, size: int, rows: Longs | None) -> Longs:
+    @property
+    def _few(self) -> int:
+        """How many rows can be fetched one by one in the time of a scan under a filter."""
+        return len(self.vectors) // 4 if self.codes is None else self._coded // 16
+
+    def _scan(self, vector: Floats, size: int, eligible: Bools | None) -> Longs:
         scores = product(self.vectors, vector)
-        return _about_the_best(scores, size) if rows is None else rows[_about_the_best(scores[rows], size)]
+        if eligible is None:
+            return _about_the_best(scores, size)
+        rows = eligible.nonzero()[0]
+        return rows[_about_the_best(scores[rows], size)]
 
     @cached_property
     def _quantised(self) -> Any:
