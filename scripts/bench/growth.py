@@ -45,10 +45,10 @@ def tenfold(workspace: Workspace, es: str | None = None) -> Iterator[Row]:
     yield within(f"index time, {films}", large.seconds, baseline, small.seconds, 12)
     yield within(f"index memory, {films}", large.memory, baseline, small.memory, 12, gigabytes)
     indexes = {name: workspace.index(name, es) for name in ("tenfold", "ml-latest")}
-    for kind, asking, ranks in ("query", searching, (50, 99)), ("filtered query", filtering, (50,)):
+    for kind, asking in ("query", searching), ("filtered query", filtering):
         queries = workspace.queries(es if asking is searching else None)
         times = race({name: asking(index, queries) for name, index in indexes.items()}, workspace.timed)
-        for rank in ranks:
+        for rank in (50, 99):
             ours, before = (np.percentile(seconds, rank) for seconds in times.values())
             yield within(f"{kind}, {films}, p{rank}", ours, baseline, before, 3)
     yield _knn_row(workspace, films, indexes["tenfold"], workspace.index("tenfold", None, catalogue))
@@ -94,7 +94,7 @@ def _films(workspace: Workspace, count: int) -> Path:
 def _knn_row(workspace: Workspace, what: str, index: Index, twin: Index) -> Row:
     """`twin` is an embedded index of the same files and seed, and so of the same vectors."""
     segment = GenerationFolder(twin.store.model_file(twin.store.live().name).parent).load(Segment, "films")
-    segment.vectors["text"] = replace(segment.vectors["text"], codes=None)
+    segment.vectors["text"] = replace(segment.vectors["text"], codes=None, row_codes=None)
     queries = workspace.all_queries[:_KNN_QUERIES]
     shares = {
         name: _share_kept(index, segment, [Request(query=query, **fields) for query in queries])

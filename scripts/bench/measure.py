@@ -48,11 +48,8 @@ def race(contenders: Mapping[str, Contender], timed: int) -> dict[str, np.ndarra
     a few untimed inputs: the first finds the caches full of the last contender, and would be the p99.
     """
     starts = range(0, timed, _TURN)
-    spare = len(starts) * _LEAD_IN
-    for name, (call, inputs) in contenders.items():
-        warm_up = inputs[spare:-timed]
-        if sum(bool(call(each)) for each in warm_up) < len(warm_up) / 2:
-            sys.exit(f"{name} finds nothing for most queries, so its time would mean nothing.")
+    early = slice(len(starts) * _LEAD_IN, -timed)
+    _warm_up({name: Contender(call, inputs[early]) for name, (call, inputs) in contenders.items()})
     times: dict[str, list[float]] = {name: [] for name in contenders}
     for turn, start in enumerate(starts):
         for name, (call, inputs) in contenders.items():
@@ -63,3 +60,14 @@ def race(contenders: Mapping[str, Contender], timed: int) -> dict[str, np.ndarra
                 call(each)
                 times[name].append(perf_counter() - started)
     return {name: np.array(seconds) for name, seconds in times.items()}
+
+
+def _warm_up(contenders: Mapping[str, Contender]) -> None:
+    """In turns as well, or a JVM compiles for the last contender alone, and again when the timing starts."""
+    answered = dict.fromkeys(contenders, 0)
+    for start in range(0, max(len(inputs) for _, inputs in contenders.values()), _TURN):
+        for name, (call, inputs) in contenders.items():
+            answered[name] += sum(bool(call(each)) for each in inputs[start : start + _TURN])
+    for name, (_, inputs) in contenders.items():
+        if answered[name] < len(inputs) / 2:
+            sys.exit(f"{name} finds nothing for most queries, so its time would mean nothing.")

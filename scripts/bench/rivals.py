@@ -23,12 +23,10 @@ def embedded(workspace: Workspace) -> Iterator[Row]:
 
 def judged(workspace: Workspace) -> Iterator[Row]:
     """Query time on MSRD with a ranker and a memory learned from its judgments. No bar is set for it."""
-    queries, peer = workspace.queries(), peers.glued(peers.corpus_of(workspace, "msrd"))
-    index = workspace.index("msrd-judged", arguments=workspace.msrd_judged)
-    times = race({"hybrid": searching(index, queries), "peer": Contender(peer, queries)}, workspace.timed)
-    ours, theirs = map(np.median, times.values())
-    row = faster("embedded query, msrd with judgments, p50", ours, "bm25s + faiss", theirs, 1)
-    yield replace(row, bar="none", holds=None)
+    rivals = {"bm25s + faiss": (peers.glued(peers.corpus_of(workspace, "msrd")), 1)}
+    workspace.build("msrd-judged", *workspace.msrd_judged)
+    for row in _query_rows(workspace, "msrd-judged", None, rivals):
+        yield replace(row, bar="none", holds=None)
 
 
 def elastic(workspace: Workspace, name: str = "msrd") -> Iterator[Row]:

@@ -59,6 +59,14 @@ def assert_refused(result, advice):
 @pytest.mark.own_server
 @pytest.mark.elasticsearch
 class TestOnASecuredServer:
+    def test_an_authority_that_the_system_trusts_is_enough(self, secured, sign_in, monkeypatch, tmp_path):
+        sign_in("ada")
+        monkeypatch.delenv("HYBRID_ES_CA_CERTS")
+        monkeypatch.setenv("SSL_CERT_FILE", str(secured[1]))
+        library = Library("trusted", secured[0], tmp_path)
+        library.build()
+        assert library.first("red planet") == "4"
+
     def test_the_documented_roles_are_enough(self, secured, sign_in, monkeypatch, tmp_path):
         library = Library("movies", secured[0], tmp_path)
         sign_in("wren")

@@ -193,6 +193,7 @@ def test_any_text_gets_the_same_sound_answer_twice(sample_index, query):
 @pytest.mark.parametrize("others", [3, 600])
 def test_a_rare_genre_of_the_catalogues_own_is_understood(build, others):
     films = [{"id": f"{n}", "title": f"Plain {n}", "genres": [f"Kind {n // 2}"]} for n in range(2 * others)]
+    films += [{"id": f"again {n}", "title": "Plain", "genres": ["KIND 0"]} for n in range(5)]
     index = build([*films, {"id": "rare", "title": "Evening", "genres": ["Café-Théâtre"]}])
     assert ids(index.search("cafe theatre"))[0] == "rare"
 

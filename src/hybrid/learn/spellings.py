@@ -11,7 +11,6 @@ from hybrid.catalog.genres import genre_key
 from hybrid.catalog.movie import Movie
 from hybrid.model.arrays import Blobs, Floats, Lookup
 from hybrid.model.lexicon import Lexicon
-from hybrid.model.model import MOST_GENRES
 from hybrid.model.speller import Speller
 from hybrid.search.synonyms import synonym_key
 from hybrid.text.analyzer import Analyzer
@@ -20,6 +19,7 @@ from hybrid.text.titles import spellings
 from hybrid.text.wordlists import STOP
 
 _LONGEST_TITLE = 200
+_MOST_GENRES = 500  # spellings
 _LIKELY = 2  # a word is worth correcting to from this weight: one title, name or tag, or two plots
 
 
@@ -62,7 +62,7 @@ def learn_speller(movies: Sequence[Movie], priors: Floats) -> Speller:
 
 def genre_spellings(movies: Sequence[Movie]) -> dict[str, str]:
     counts = Counter(genre for movie in movies for genre in movie.genres)
-    return {genre_key(genre): genre for genre, _ in reversed(counts.most_common(MOST_GENRES))}
+    return {genre_key(genre): genre for genre, _ in reversed(counts.most_common(_MOST_GENRES))}
 
 
 def analyse_synonyms(synonyms: Sequence[Synonym], analyzer: Analyzer) -> dict[str, list[Synonym]]:

@@ -17,7 +17,7 @@ from hybrid.model.taste import Taste
 from hybrid.model.vocabulary import Space, Vocabulary
 from hybrid.text.analyzer import Analyzer, genre_term
 
-MOST_GENRES = 500
+_FEW_GENRES = 100  # well under the number that a build keeps, even if each has several spellings
 
 
 @dataclass
@@ -38,7 +38,7 @@ class Model:
     fingerprints: Hashes  # by serial
     chinese: NDArray[np.uint8]  # JSON: the Chinese words in use, with jieba's counts
     synonyms: dict[str, list[Synonym]]  # by the phrase's stems; the phrase and its meanings are analysed
-    genres: dict[str, str]  # key -> the catalogue's commonest spelling, for its MOST_GENRES commonest
+    genres: dict[str, str]  # key -> the catalogue's commonest spelling; the commonest genres only
     vocabulary: Vocabulary
     speller: Speller
     norms: Norms
@@ -55,7 +55,7 @@ class Model:
 
     @cached_property
     def genre_words(self) -> frozenset[str] | None:
-        """The catalogue's genres as a query's words spell them, run together. None if not all were kept."""
-        if len(self.genres) >= MOST_GENRES:
+        """The catalogue's genres as a query's words spell them, run together. None if there are many."""
+        if len(self.genres) > _FEW_GENRES:
             return None
         return frozenset(genre_term(genre).removeprefix("genre:") for genre in self.genres.values())

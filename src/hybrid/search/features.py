@@ -37,7 +37,8 @@ def features(query: Query, pool: Pool, impacts: Floats, *, finer: bool = True) -
     shares = np.array(query.shares, np.float32).reshape(-1, TITLE_WORD + 1).T
     weights, bm25 = shares[WORD, : len(words)], None
     if query.shares:
-        _match_terms(rows, query, pool, shares.dot(impacts.reshape(len(impacts), -1)))
+        sums = shares.dot(impacts.reshape(len(impacts), -1))
+        _match_terms(rows, query, pool, sums.reshape(len(shares), FIELDS, -1))
     if len(words):
         found = weights.dot(has_word.reshape(len(words), -1))
         rows[AT["words anywhere"] : AT["words in names"] + 1] = found.reshape(2, -1)
@@ -60,18 +61,19 @@ def features(query: Query, pool: Pool, impacts: Floats, *, finer: bool = True) -
 
 
 def _match_terms(rows: Floats, query: Query, pool: Pool, sums: Floats) -> None:
-    """`sums` is kinds x (fields x films): the share of the query that is found."""
-    sums = sums.reshape(-1, len(pool.records))
-    np.minimum(sums[: TITLE_WORD * FIELDS], _MOST_IMPACT, out=rows[: TITLE_WORD * FIELDS])
+    """`sums` is kinds x fields x films: the share of the query that is found."""
+    np.minimum(
+        sums[:TITLE_WORD].reshape(TITLE_WORD * FIELDS, -1), _MOST_IMPACT, out=rows[: TITLE_WORD * FIELDS]
+    )
     if query.facts and query.people:
         rest = max(1 - query.facts, 0.1)  # the share of the query that could be a name
-        has_person = np.minimum(sums[Field.PEOPLE] / rest, _ONE) ** 2
+        has_person = np.minimum(sums[WORD, Field.PEOPLE] / rest, _ONE) ** 2
         asked = min(1.5 * query.people / rest, 1) / query.facts
-        rows[AT["genre and year asked of a person"]] = asked * has_person * sums[Field.FACTS]
+        rows[AT["genre and year asked of a person"]] = asked * has_person * sums[WORD, Field.FACTS]
     if query.is_excerpt:
-        rows[AT["title holds every character"]] = sums[PHRASE * FIELDS :][: Field.SERIES].max(axis=0) > 0.99
-    rows[AT["title covered"]] = covered = np.minimum(sums[TITLE_WORD * FIELDS] / pool.title_idfs, _ONE)
-    rows[AT["title and query cover each other"]] = covered * covered * sums[_TITLE]
+        rows[AT["title holds every character"]] = sums[PHRASE, : Field.ALIAS + 1].max(axis=0) > 0.99
+    rows[AT["title covered"]] = covered = np.minimum(sums[TITLE_WORD, _TITLE] / pool.title_idfs, _ONE)
+    rows[AT["title and query cover each other"]] = covered * covered * sums[WORD, _TITLE]
 
 
 def _bm25(rows: Floats, query: Query, pool: Pool, words: Floats) -> Floats:

@@ -124,9 +124,8 @@ def _topicality(query: Query) -> float:
 def _meant(query: Query, reading: Reading) -> list[int]:
     """The terms that the query's vector sums."""
     terms = query.boosts.copy()
-    if (
-        query.broad
-    ):  # "funny" alone means Comedy, and its own vector would mean films with "Funny" in the title
+    # "funny" alone means Comedy, and its own vector would mean films with "Funny" in the title.
+    if query.broad:
         terms |= {reading.stems[at]: 0.0 for at in reading.content if reading.words[at] not in MOODS}
     # Two Chinese characters side by side are good for finding part of a title, but often meaningless.
     known = query.known

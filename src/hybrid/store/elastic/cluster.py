@@ -77,6 +77,7 @@ class Cluster:
 
     def msearch(self, target: str, body: bytes) -> list[Answer]:
         """Every query comes this way, so it goes straight to a transport of its own."""
+        # The node has the headers already, but the transport picks its serialiser by them.
         meta, answer = self._searches.perform_request("POST", target, body=body, headers=_MSEARCH_HEADERS)
         if meta.status != 200:
             raise ApiError(str(meta.status), meta, answer)

@@ -21,7 +21,7 @@ class SearchNode(BaseNode):
     def __init__(self, config: NodeConfig) -> None:
         super().__init__(config)
         self._sent = dict(self.headers)
-        self._idle: list[HTTPConnection] = []
+        self._idle: list[HTTPConnection] = []  # as many as were ever in use at once
 
     def perform_request(self, method: str, target: str, body: bytes | None = None, *_: Any, **__: Any) -> Any:
         try:
@@ -62,4 +62,7 @@ class SearchNode(BaseNode):
 
     @cached_property
     def _trust(self) -> ssl.SSLContext:
-        return ssl.create_default_context(cafile=self.config.ca_certs or certifi.where())
+        """As the client's own node: the system's authorities, and the user's or else certifi's."""
+        context = ssl.create_default_context()
+        context.load_verify_locations(self.config.ca_certs or certifi.where())
+        return context

@@ -34,7 +34,8 @@ class Shape(NamedTuple):
         """How widely to search a graph so that it keeps at least 0.95 of the exact top ten."""
         if self.films <= mappings.EXACT_UP_TO:
             return 1
-        return round(70 * max(1, math.sqrt(self.films / self.shards / self.segments / mappings.GRAPH_FILMS)))
+        size = self.films / self.shards / self.segments / mappings.GRAPH_FILMS
+        return 70 if size <= 1 else round(100 * math.sqrt(size))
 
     @property
     def text_order(self) -> list[str]:

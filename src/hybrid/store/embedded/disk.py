@@ -9,6 +9,7 @@ from pathlib import Path
 from hybrid.errors import StoreError
 
 SETTLING = 2.0  # seconds; the coarsest clock that a file system keeps
+_TRUSTED_FOR = 1.0  # seconds
 
 
 @contextmanager
@@ -53,17 +54,16 @@ class Pointer:
         self.path, self._name = path, str(path)
         self._settled: tuple[tuple[int, ...], bytes] | None = None
 
-    def read(self) -> bytes:
-        """While the file looks the same it is not opened again.
+    def glance(self) -> bytes:
+        """The content. While the file looks the same it is opened only now and then, for NFS's sake.
 
         A new file can be given an old one's inode and, within a tick of the clock, its time. So as in
         git's index, looks are trusted only if the file had lain still for a while when it was read.
         """
-        status = os.stat(self._name)  # noqa: PTH116 (twice as quick as `Path.stat`)
-        looks = status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size
+        status, now = os.stat(self._name), time.time()  # noqa: PTH116 (twice as quick as `Path.stat`)
+        looks = status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size, int(now / _TRUSTED_FOR)
         if (settled := self._settled) and settled[0] == looks:
             return settled[1]
-        is_settled = time.time() - max(status.st_mtime, status.st_ctime) > SETTLING
         content = self.path.read_bytes()
-        self._settled = (looks, content) if is_settled else None
+        self._settled = (looks, content) if now - max(status.st_mtime, status.st_ctime) > SETTLING else None
         return content

@@ -62,9 +62,9 @@ class GenerationFolder:
         except FileNotFoundError as error:
             raise GenerationGoneError(self.path.name) from error
 
-    def overlay_number(self) -> int:
+    def overlay_number(self, fresh: bool = True) -> int:
         try:
-            return int(self._pointer.read())
+            return int(self._pointer.path.read_bytes() if fresh else self._pointer.glance())
         except FileNotFoundError as error:
             raise GenerationGoneError(self.path.name) from error
         except ValueError as error:
@@ -108,7 +108,7 @@ class GenerationReader:
 
     def _overlay(self) -> Overlay:
         seen = self._seen
-        if self._folder.overlay_number() != seen[0]:
+        if self._folder.overlay_number(fresh=False) != seen[0]:
             self._seen = seen = self._folder.overlay(Overlay)
         return seen[1]
 

@@ -45,7 +45,7 @@ class EmbeddedStore:
         self._decoded: tuple[bytes, _Manifest] | None = None
 
     def live(self, *, fresh: bool = False) -> Generation:
-        manifest = self._manifest()
+        manifest = self._manifest(fresh)
         if manifest is None:
             raise MissingIndexError(
                 f"There is no index {self.name!r} in {self.folder.parent}: "
@@ -147,9 +147,9 @@ class EmbeddedStore:
         paths = self.folder.iterdir()
         return [path for path in paths if _GENERATION.fullmatch(path.name) and not path.is_symlink()]
 
-    def _manifest(self) -> _Manifest | None:
+    def _manifest(self, fresh: bool = True) -> _Manifest | None:
         try:
-            text = self._manifest_file.read()
+            text = self._manifest_file.path.read_bytes() if fresh else self._manifest_file.glance()
         except (FileNotFoundError, NotADirectoryError):
             return None
         except OSError:

@@ -58,28 +58,31 @@ def _query(
             common.append((*index.common[start], weights[term]))
         elif start < stop:
             lists.append((slice(start, stop), stop - start, weights[term]))
-    rare = _summed(index, *zip(*lists, strict=True)) if lists else NOTHING
-    if allowed is not None:
-        kept = allowed[rare.rows].nonzero()[0]
-        rare = Ranking(rare.rows[kept], rare.scores[kept])
+    rare = _summed(index, allowed, *zip(*lists, strict=True)) if lists else NOTHING
     return _Broad(index, leg, rare, common, allowed) if common or leg.match_all else _Narrow(index, leg, rare)
 
 
 def _summed(
-    index: TextIndex, spans: Sequence[slice], sizes: Sequence[int], weights: Sequence[float]
+    index: TextIndex,
+    allowed: Bools | None,
+    spans: Sequence[slice],
+    sizes: Sequence[int],
+    weights: Sequence[float],
 ) -> Ranking:
-    """Each row that is in any of the lists, in rising order, with the sum of its weighted impacts."""
+    """Each allowed row that is in any of the lists, in rising order, with the sum of its weighted impacts."""
     # Sorting (row, score) as one number is several times quicker than an argsort.
-    pairs = _joined(index.postings.rows, spans).astype("<i8")
-    pairs <<= _HALF
-    scores = pairs.view("<f4")[::2]
-    np.multiply(_joined(index.impacts, spans), np.array(weights, np.float32).repeat(sizes), out=scores)
+    rows = _joined(index.postings.rows, spans).astype("<i8")
+    pairs = rows << _HALF
+    weighted = np.array(weights, np.float32).repeat(sizes)
+    np.multiply(_joined(index.impacts, spans), weighted, out=pairs.view("<f4")[::2])
+    if allowed is not None:
+        pairs = pairs[allowed[rows].nonzero()[0]]
     pairs.sort()
     rows = pairs >> _HALF
     is_first = np.empty(len(rows), np.bool_)
-    is_first[0], is_first[1:] = True, rows[1:] != rows[:-1]
+    is_first[:1], is_first[1:] = True, rows[1:] != rows[:-1]
     firsts = is_first.nonzero()[0]
-    return Ranking(rows[firsts], np.add.reduceat(scores, firsts))
+    return Ranking(rows[firsts], np.add.reduceat(pairs.view("<f4")[::2], firsts))
 
 
 def _joined(array: np.ndarray, spans: Sequence[slice]) -> np.ndarray:

@@ -1,8 +1,9 @@
 """Nearest neighbours by inner product: a quick scan draws up a shortlist, which is then scored exactly.
 
-In a large catalogue the scan reads 4-bit product-quantised codes (faiss's FastScan), a sixteenth of the
-bytes or less. It visits every film, so unlike a graph or a partition it keeps its recall under any filter,
-and on vectors that do not cluster, as those of bare titles do not.
+In a large catalogue the scan reads product-quantised codes: 4-bit ones (faiss's FastScan) of every film, or
+under a narrow filter those in `row_codes.py`. It visits every film that may be chosen, so unlike a graph or
+a partition it keeps its recall under any filter, and on vectors that do not cluster, as those of bare titles
+do not.
 """
 
 from dataclasses import dataclass
@@ -20,6 +21,10 @@ QUANTISE_FROM = 5_000  # below this an exact scan is quick enough to save a new 
 ROW_CODES_FROM = 50_000  # from here, a filter leaves too many films to fetch their vectors
 COARSEN_FROM = 250_000  # from here, wide vectors get codes of half the size, and a longer shortlist makes up
 _LEAST, _LEAST_FILTERED = 40, 120  # in a shortlist; a filter may leave only vectors that are coded badly
+# The shares of the films up to which a filter's own are quicker to read than all: their vectors against all
+# vectors, their vectors against all codes, and their codes against all codes.
+_FETCH_NOT_SCAN, _FETCH, _PICK_CODES = 1 / 4, 1 / 16, 1 / 8
+_WORTH_CODES = 10  # times the shortlist's length; fewer films than that are simply fetched
 _BLOCK = 512  # rows fetched at a time, which stay in the cache to be scored
 _TRAINING_ROWS = 4096
 _TRIALS, _LONGEST_SHORTLIST, _KEPT = 200, 2000, 0.97
@@ -50,7 +55,7 @@ class VectorIndex:
         if not size or not self.vectors.size:
             return NOTHING
         vector = np.ascontiguousarray(vector, np.float32)
-        rows = self._shortlist(vector, size, allowed)
+        rows = self._candidates(vector, size, allowed)
         # Unlike a matrix product, vecdot gives equal rows equal scores wherever they stand.
         blocks = [
             np.vecdot(self.vectors.take(rows[start : start + _BLOCK], axis=0), vector)
@@ -58,37 +63,27 @@ class VectorIndex:
         ]
         return best(rows, blocks[0] if len(blocks) == 1 else np.concatenate(blocks), size)
 
-    def _shortlist(self, vector: Floats, size: int, allowed: Bools | None) -> Longs:
-        eligible, wanted = self.present, max(self.shortlist, _LEAST)
-        if allowed is not None:
-            eligible = allowed if eligible is None else allowed & eligible
-            count = np.count_nonzero(eligible)
-            # The fewer films compete, the fewer of them the codes mistake for the best.
-            wanted = max(round(wanted * (count / (self._coded or 1)) ** 0.5), _LEAST_FILTERED, 2 * size)
-            if self.row_codes and 10 * wanted < count <= self._coded // 4:
-                return self.row_codes.shortlist(vector, 2 * wanted, eligible)
-            if count <= self._few:
-                return eligible.nonzero()[0]
+    def _candidates(self, vector: Floats, size: int, allowed: Bools | None) -> Longs:
+        if allowed is None:
+            if self.codes is None:
+                return self._scan(vector, size, self.present)
+            return self._scan_codes(vector, max(2 * size, self.shortlist, _LEAST), None)
+        eligible = allowed if self.present is None else allowed & self.present
+        count = np.count_nonzero(eligible)
         if self.codes is None:
-            return self._scan(vector, size, eligible)
-        if allowed is not None and self.present is not None:
-            allowed = allowed[self.present]
-        found = self._scan_codes(vector, max(2 * size, wanted), allowed)
-        return found if self._coded_rows is None else self._coded_rows[found]
+            is_few = count <= len(self.vectors) * _FETCH_NOT_SCAN
+            return eligible.nonzero()[0] if is_few else self._scan(vector, size, eligible)
+        share = count / len(self.vectors if self._coded_rows is None else self._coded_rows)
+        # The fewer films compete, the fewer of them the codes mistake for the best.
+        length = max(2 * size, round(self.shortlist * share**0.5), _LEAST_FILTERED)
+        if self.row_codes and share <= _PICK_CODES and count > _WORTH_CODES * length:
+            return self.row_codes.shortlist(vector, 2 * length, eligible)  # these codes are the coarser
+        return eligible.nonzero()[0] if share <= _FETCH else self._scan_codes(vector, length, allowed)
 
     @cached_property
     def _coded_rows(self) -> Longs | None:
         """faiss's own IndexIDMap would wake its threads for every query, which can take milliseconds."""
         return None if self.present is None else self.present.nonzero()[0]
-
-    @property
-    def _coded(self) -> int:
-        return len(self.vectors if self._coded_rows is None else self._coded_rows)
-
-    @property
-    def _few(self) -> int:
-        """How many rows can be fetched one by one in the time of a scan under a filter."""
-        return len(self.vectors) // 4 if self.codes is None else self._coded // 16
 
     def _scan(self, vector: Floats, size: int, eligible: Bools | None) -> Longs:
         scores = product(self.vectors, vector)
@@ -109,13 +104,15 @@ class VectorIndex:
 
         options = None
         if allowed is not None:
-            bits = np.packbits(allowed, bitorder="little")
+            bits = np.packbits(allowed if self.present is None else allowed[self.present], bitorder="little")
             selector = faiss.IDSelectorBitmap(len(bits), faiss.swig_ptr(bits))  # both must outlive the search
             options = faiss.SearchParameters()
             options.sel = selector
         rows: Longs = self._quantised.search(vector[None], size, params=options)[1][0]
         rows.sort()
-        return rows if rows.item(0) >= 0 else rows[rows >= 0]  # faiss pads with -1
+        if rows.item(0) < 0:  # faiss pads with -1
+            rows = rows[rows >= 0]
+        return rows if self._coded_rows is None else self._coded_rows[rows]
 
 
 def _about_the_best(scores: Floats, size: int) -> Longs:
