@@ -58,17 +58,17 @@ def test_three_shards_rank_as_one_does_ties_included(index_name, es_url, client)
         assert three.recall(request) == one.recall(request)
 
 
-@pytest.mark.parametrize("segments", [1, 3])
-def test_a_large_space_is_a_graph_that_finds_the_nearest(index_name, es_url, client, monkeypatch, segments):
-    monkeypatch.setattr("hybrid.store.elastic.mappings.GRAPH_FILMS", 2500 // segments + 1)
+@pytest.mark.parametrize(("is_huge", "kind"), [(False, "hnsw"), (True, "int8_hnsw")])
+def test_a_large_space_is_a_graph_that_finds_the_nearest(
+    index_name, es_url, client, monkeypatch, is_huge, kind
+):
+    monkeypatch.setattr("hybrid.store.elastic.mappings.HUGE_FROM", 1000 if is_huge else 10_000)
     monkeypatch.setattr("hybrid.store.elastic.mappings.EXACT_UP_TO", 1000)
     films = random_films(2500, lengths=(1,))
     reader = publish(open_store(index_name, es_url), films)
     [described] = client.indices.get_mapping(index=index_name).body.values()
     field = described["mappings"]["properties"]["search"]["properties"]["text_vector"]
-    assert field["index_options"]["type"] == "hnsw"
-    assert described["mappings"]["_meta"]["hybrid"]["segments"] == segments
-    assert client.indices.stats(index=index_name)["_all"]["primaries"]["segments"]["count"] <= segments
+    assert field["index_options"]["type"] == kind
     for labels in ([], ["genre:Drama"], ["person:P 7"]):
         allowed = [each for each in films if "text" in each.vectors and set(labels) <= set(each.labels)]
         shares = []

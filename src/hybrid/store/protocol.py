@@ -24,7 +24,7 @@ class Films:
     """Films ready to be stored, one row each, by rising serial."""
 
     movies: Sequence[Movie]
-    serials: Ints  # breaks ties, lower first. In a build, 0 to n - 1; a film added live has a larger one
+    serials: Ints  # breaks every tie, lower first. In a build, 0 to n - 1; a film added live has a larger one
     priors: Floats  # 0 to 1: how well known the film is. In a build it never rises with the serial
     terms: Sequence[str]  # free of white space
     counts: Rows  # film x term: whole numbers, the term frequencies that BM25 sees

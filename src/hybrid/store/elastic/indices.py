@@ -10,8 +10,7 @@ from hybrid.model import bundle
 from hybrid.store.elastic.cluster import Cluster
 from hybrid.store.elastic.names import Names, inlet
 
-# alias, index and format; in a generation also generation; on its films also films, shards, about, model
-# and segments, which is 1 where it is missing
+# alias, index and format; in a generation also generation; on its films also films, shards, about and model
 Stamp = dict[str, Any]
 
 _ALLOCATION_TIME = "30s"
@@ -66,13 +65,18 @@ class Indices:
                 "check the cluster's free disk space and health."
             )
 
-    def finish(self, index: str, documents: int, segments: int) -> None:
-        """Make a filled index as quick to search as it can be, and see that nothing is missing from it."""
+    def finish(self, index: str, documents: int, fields: dict[str, Any]) -> None:
+        """Make a filled index as quick to search as it can be, and see that nothing is missing from it.
+
+        The merge writes `fields` anew in these mappings.
+        """
         patient = self.cluster.client.options(request_timeout=_MERGE_SECONDS)
         with self.cluster.translating():
             # Once flushed, the server's spare copy of the search fields can be dropped in the merge.
             patient.indices.flush(index=index)
-            patient.indices.forcemerge(index=index, max_num_segments=segments)
+            if fields:
+                patient.indices.put_mapping(index=index, properties=fields)
+            patient.indices.forcemerge(index=index, max_num_segments=1)
             patient.indices.refresh(index=index)
             found = patient.count(index=index)["count"]
         if found != documents:

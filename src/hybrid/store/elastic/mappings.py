@@ -1,7 +1,6 @@
 """The files of `mappings/`, fitted to one generation."""
 
 import json
-import math
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -12,12 +11,7 @@ from hybrid.model.arrays import Floats
 from hybrid.store.protocol import Space
 
 EXACT_UP_TO = 20_000  # vectors in one space; past this, a graph is quicker than comparing with them all
-GRAPH_FILMS = 100_000  # in one segment; a merge builds its graph anew, in a time that outgrows its size
-
-
-def segments_for(films: int, shards: int) -> int:
-    """How many a build leaves in each shard. A low `max_merged_segment` makes them come out about even."""
-    return max(math.ceil(films / shards / GRAPH_FILMS), 1)
+HUGE_FROM = 100_000  # from here, building a graph takes longer than everything else
 
 
 def mapping_file(name: str) -> Path:
@@ -39,13 +33,22 @@ def definition(kind: str, shards: int | None = None, replicas: int | None = None
 
 def films_definition(
     vectors: Mapping[Space, Floats], shards: int | None, replicas: int | None
-) -> dict[str, Any]:
-    body = definition("films", shards, replicas)
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The index, and the fields to change once it is filled.
+
+    A huge space is filled without a graph, which the final merge would only build again. Its text vectors,
+    all of one length, lose little as int8, which halves the time of building and of searching.
+    """
+    body, later = definition("films", shards, replicas), {}
     fields = body["mappings"]["properties"]["search"]["properties"]
     templates = {name: fields.pop(name) for name in list(fields) if fields[name]["type"] == "dense_vector"}
     for space, rows in vectors.items():
         if dims := rows.shape[1]:
-            field = fields[f"{space}_vector"] = templates[f"{space}_vector"] | {"dims": dims}
-            if np.count_nonzero(rows.any(axis=1)) <= EXACT_UP_TO:
+            name, count = f"{space}_vector", np.count_nonzero(rows.any(axis=1))
+            fields[name] = field = templates[name] | {"dims": dims}
+            if count > HUGE_FROM:
+                options = field["index_options"] | ({"type": "int8_hnsw"} if space == "text" else {})
+                later[name] = field | {"index_options": options}
+            if not EXACT_UP_TO < count <= HUGE_FROM:
                 field["index_options"] = {"type": "flat"}
-    return body
+    return body, {"search": {"properties": later}} if later else {}

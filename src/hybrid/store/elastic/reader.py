@@ -27,7 +27,7 @@ class ElasticReader:
     def __init__(self, indices: Indices, stamp: Stamp, on_gone: Callable[[], None]) -> None:
         self._indices, self._cluster = indices, indices.cluster
         self._generation = generation = stamp["generation"]
-        self.shape = Shape(stamp["films"], stamp["shards"], stamp.get("segments", 1))
+        self.shape = Shape(stamp["films"], stamp["shards"])
         self._films = indices.names.films(generation)
         self._model = indices.names.model(generation)
         self._target = f"/{quote(self._films)}/_msearch"

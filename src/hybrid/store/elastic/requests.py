@@ -16,6 +16,7 @@ Json = dict[str, Any]
 
 _RECORDS_ONLY = {"stored_fields": "_none_", "docvalue_fields": ["search.record"]}
 _BY_SCORE = ["_score", "search.serial"]
+_CANDIDATES, _FILTERED_CANDIDATES = 130, 70  # for the smallest huge graph
 _FACETS = {
     "genres": {"terms": {"field": "genres", "size": MAX_TOTAL}},
     "decades": {"histogram": {"field": "year", "interval": 10, "min_doc_count": 1}},
@@ -27,21 +28,24 @@ class Shape(NamedTuple):
 
     films: int
     shards: int = 1
-    segments: int = 1  # of each shard
 
-    @property
-    def candidates(self) -> int:
-        """How widely to search a graph so that it keeps at least 0.95 of the exact top ten."""
+    def candidates(self, is_filtered: bool) -> int:
+        """How widely to search a graph so that it keeps at least 0.95 of the exact top ten.
+
+        Under a filter a search passes many films for each that it keeps, and so is wide already.
+        """
         if self.films <= mappings.EXACT_UP_TO:
             return 1
-        size = self.films / self.shards / self.segments / mappings.GRAPH_FILMS
-        return 70 if size <= 1 else round(100 * math.sqrt(size))
+        if self.films <= mappings.HUGE_FROM:
+            return 70
+        size = max(self.films / self.shards / mappings.HUGE_FROM, 1)
+        return round((_FILTERED_CANDIDATES if is_filtered else _CANDIDATES) * math.sqrt(size))
 
     @property
     def text_order(self) -> list[str]:
         """A second sort key makes Lucene score every match, where it could skip most past the count's limit.
 
-        Ties then fall in the shard's own order, which within a segment is that of the serials.
+        One shard holds its films by serial, so ties fall that way unasked, but for films replaced live.
         """
         return ["_score"] if self.shards == 1 and self.films > MAX_TOTAL else _BY_SCORE
 
@@ -96,13 +100,16 @@ def _text_search(leg: TextLeg, allowed: list[Json], shape: Shape) -> Json:
 
 def _vector_search(leg: VectorLeg, allowed: list[Json], shape: Shape) -> Json:
     size = min(leg.size, MAX_TOTAL)
+    is_filtered = any("bool" not in clause for clause in allowed)  # leaving a few films out does not count
     knn = {
         "field": f"search.{leg.space}_vector",
         "query_vector": vector_json(leg.vector),
         "k": max(size, 1),
-        "num_candidates": max(size, shape.candidates),
+        "num_candidates": max(size, shape.candidates(is_filtered)),
         "filter": allowed,
     }
+    if shape.films > mappings.HUGE_FROM:
+        knn["rescore_vector"] = {"oversample": 2}  # the server ignores this unless the graph is of int8
     return {
         "query": {"knn": knn},
         # The server adds 1 to a positive inner product.

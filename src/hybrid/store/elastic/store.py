@@ -17,7 +17,7 @@ from hybrid.store.elastic.cache import ModelCache, checksum_of
 from hybrid.store.elastic.cluster import Cluster
 from hybrid.store.elastic.indices import Indices, Stamp
 from hybrid.store.elastic.lease import Lease, fenced
-from hybrid.store.elastic.mappings import definition, films_definition, segments_for
+from hybrid.store.elastic.mappings import definition, films_definition
 from hybrid.store.elastic.names import Names
 from hybrid.store.elastic.reader import ElasticReader
 from hybrid.store.protocol import Films, Generation, GenerationGoneError, Update
@@ -104,12 +104,11 @@ class ElasticStore:
             bulk.send_blobs(self._cluster, model_index, "model", chunks)
         bulk.send_blobs(self._cluster, model_index, "profile", profiles)
 
-        body = films_definition(films.vectors, self._shards, self._replicas)
-        count, shards = len(films.movies), body["settings"]["number_of_shards"]
-        shape = {"films": count, "shards": shards, "segments": segments_for(count, shards)}
+        body, later = films_definition(films.vectors, self._shards, self._replicas)
+        shape = {"films": len(films.movies), "shards": body["settings"]["number_of_shards"]}
         self._indices.create(films_index, body, generation=generation, about=about, model=facts, **shape)
         bulk.send_films(self._cluster, films_index, films, live=False)
-        self._indices.finish(films_index, count, shape["segments"])
+        self._indices.finish(films_index, len(films.movies), later)
         return Generation(generation, bundle.FORMAT_VERSION, about)
 
     def switch(self, generation: str) -> None:
