@@ -14,6 +14,7 @@ from hybrid.errors import StoreError
 from hybrid.evaluate.evaluation import evaluate_index
 from hybrid.evaluate.metrics import ndcg
 from hybrid.evaluate.snapshot import Snapshot
+from hybrid.search.depth import OPEN
 
 MODES = ["rank-bm25", "bm25", "knn", "fused", "ranked"]
 KINDS = ["word-sum", "doc2vec", "fused-vectors", "tuned", "tuned-and-fused", "as-indexed"]
@@ -109,7 +110,12 @@ def test_the_trec_files_give_the_figures_of_the_report(lottery, evaluate, judgme
 def test_the_legs_counts_are_those_of_their_own_results(lottery, evaluate, judgments_file, es):
     index, films = hybrid.open(lottery.name, es), [f"film {number}" for number in range(200)]
     query = " ".join(list(lottery.wanted)[:3])
-    bm25, knn = ({hit.id for hit in index.search(query, mode=mode, k=100).hits} for mode in ("bm25", "knn"))
+    bm25, knn = (
+        {hit.id for hit in index.search(query, mode=mode, k=k).hits}
+        for mode, k in (("bm25", OPEN.text), ("knn", OPEN.vector))
+    )
+    explained = index.search(query, k=200, explain=True).hits
+    ranked = {hit.id for hit in explained if hit.explanation[0].name != "recall order"}
 
     report = evaluate(judgments_file(*((query, film, 1) for film in films)), "--json").json()
 
@@ -120,7 +126,8 @@ def test_the_legs_counts_are_those_of_their_own_results(lottery, evaluate, judgm
         len(knn - bm25),
         len(bm25 & knn),
     )
-    assert systems(report)["ranked"]["recall"] == len(bm25 | knn) / len(films)
+    assert systems(report)["fused"]["recall"] == len(bm25 | knn) / len(films)
+    assert systems(report)["ranked"]["recall"] == len(ranked & set(films)) / len(films)
 
 
 def test_each_kind_of_vectors_orders_the_judged_films(lottery, evaluate, judgments_file, tmp_path):
