@@ -4,7 +4,6 @@ import errno
 import itertools
 import os
 import signal
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -161,12 +160,11 @@ def test_writers_lose_nothing_and_readers_never_fail_meanwhile(store, publish, t
     assert served(store) == ["old", *map(str, range(1, 13))]
 
 
-def test_a_reader_that_has_stopped_opening_its_pointers_sees_each_change(store, publish, monkeypatch):
-    monkeypatch.setattr("hybrid.store.embedded.disk.SETTLING", 0.02)
+def test_a_reader_that_has_just_looked_sees_each_change(store, publish, monkeypatch):
+    monkeypatch.setattr("hybrid.store.embedded.disk.LEASE", 0.3)  # far longer than a write takes
     generation = publish(store, OLD)
     reader, request = store.reader(generation), Recall(Filter(), TextLeg({}, 100, match_all=True))
-    for serial in range(1, 5):
-        time.sleep(0.03)
+    for serial in range(1, 3):
         assert [reader.recall(request).total for _ in range(2)] == [serial] * 2
         store.apply(generation, pack([film(str(serial), serial, "x")]), [])
         assert reader.recall(request).total == serial + 1

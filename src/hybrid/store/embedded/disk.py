@@ -1,5 +1,6 @@
 """Writes that outlast a crash, and that a reader sees whole or not at all."""
 
+import math
 import os
 import time
 from collections.abc import Iterable, Iterator
@@ -8,8 +9,7 @@ from pathlib import Path
 
 from hybrid.errors import StoreError
 
-SETTLING = 2.0  # seconds; the coarsest clock that a file system keeps
-_TRUSTED_FOR = 1.0  # seconds
+LEASE = 0.02  # seconds
 
 
 @contextmanager
@@ -48,22 +48,23 @@ def sync_folder(folder: Path) -> None:
 
 
 class Pointer:
-    """A small file that `write` replaces now and then, and that every query consults."""
+    """A small file that every query consults, and that is replaced now and then.
+
+    A reader trusts what it last read for a moment, and a writer waits that long before it returns. So a
+    query that starts after a change was made always sees it, and a busy reader seldom opens the file.
+    """
 
     def __init__(self, path: Path) -> None:
-        self.path, self._name = path, str(path)
-        self._settled: tuple[tuple[int, ...], bytes] | None = None
+        self.path = path
+        self._lease = -math.inf, b""  # when it ends, and the content
 
     def glance(self) -> bytes:
-        """The content. While the file looks the same it is opened only now and then, for NFS's sake.
-
-        A new file can be given an old one's inode and, within a tick of the clock, its time. So as in
-        git's index, looks are trusted only if the file had lain still for a while when it was read.
-        """
-        status, now = os.stat(self._name), time.time()  # noqa: PTH116 (twice as quick as `Path.stat`)
-        looks = status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size, int(now / _TRUSTED_FOR)
-        if (settled := self._settled) and settled[0] == looks:
-            return settled[1]
-        content = self.path.read_bytes()
-        self._settled = (looks, content) if now - max(status.st_mtime, status.st_ctime) > SETTLING else None
+        now, (end, content) = time.monotonic(), self._lease
+        if now >= end:
+            content = self.path.read_bytes()
+            self._lease = now + LEASE, content
         return content
+
+    def replace(self, content: bytes) -> None:
+        write(self.path, [content])
+        time.sleep(LEASE)

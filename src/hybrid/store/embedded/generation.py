@@ -87,7 +87,7 @@ class GenerationFolder:
         number, changes = self.overlay(Changes)
         name = f"overlay-{number + 1}"
         self._save(name, changes.then(films, deleted, self.load(Segment, "films")))
-        disk.write(self._pointer.path, [b"%d" % (number + 1)])
+        self._pointer.replace(b"%d" % (number + 1))
         for old in self.path.glob("overlay-*"):
             if old.name != name:
                 with suppress(PermissionError):  # Windows keeps a file that a reader has mapped

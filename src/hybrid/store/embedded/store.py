@@ -169,7 +169,7 @@ class EmbeddedStore:
         return decoded[1]
 
     def _save(self, manifest: _Manifest) -> None:
-        disk.write(self._manifest_file.path, [msgspec.json.encode(manifest)])
+        self._manifest_file.replace(msgspec.json.encode(manifest))
 
 
 def _number(generation: str) -> int:
