@@ -1,6 +1,8 @@
 """A large catalogue takes shortcuts: pruned BM25, which must stay exact, and quantised kNN."""
 
 import random
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -91,9 +93,10 @@ def test_the_coarse_codes_of_a_huge_catalogue_keep_the_top_ten_of_word_sums(film
     assert np.mean(kept) >= 0.95
 
 
-@pytest.mark.parametrize("years", [1, 20, 60])
+@pytest.mark.parametrize("years", [1, 10, 60])
 def test_a_filter_on_a_huge_catalogue_keeps_the_top_ten_of_word_sums(films, monkeypatch, tmp_path, years):
     monkeypatch.setattr("hybrid.store.embedded.vectors.ROW_CODES_FROM", COUNT // 2)
+    monkeypatch.setattr("hybrid.store.embedded.vectors._WORTH_CODES", 3)  # ten years then use the row codes
     rng = np.random.default_rng(3)
     words = rng.standard_normal((3000, 128), np.float32)
     titles = unit(words[rng.integers(len(words), size=(COUNT, 4))].sum(axis=1))
@@ -108,6 +111,31 @@ def test_a_filter_on_a_huge_catalogue_keeps_the_top_ten_of_word_sums(films, monk
         assert len(set(rows)) == 10 and np.isin(rows, eligible).all()
         kept.append(np.isin(rows, eligible[np.argsort(-(titles[eligible] @ query))[:10]]).mean())
     assert np.mean(kept) >= 0.95
+
+
+COUNTING_THREADS = """
+import os, pathlib, sys, faiss
+from hybrid.model import bundle
+from hybrid.store.embedded import vectors
+from hybrid.store.embedded.segment import Segment
+from hybrid.store.protocol import Filter, Recall, VectorLeg
+vectors._WORTH_CODES = 3  # so that these few films take a huge catalogue's way
+faiss.omp_set_num_threads(2)
+segment, threads = bundle.load(Segment, pathlib.Path(sys.argv[1])), os.listdir("/proc/self/task")
+for space, index in segment.vectors.items():
+    for year_max in None, 1900, 1909, 1959:
+        segment.recall(Recall(Filter(year_max=year_max), None, [VectorLeg(space, index.vectors[1], 10)]))
+print(len(os.listdir("/proc/self/task")) - len(threads))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="threads are counted in /proc")
+def test_knn_starts_no_threads(films, monkeypatch, tmp_path):
+    """faiss's would spin between queries, and take the cores of a server's other workers."""
+    monkeypatch.setattr("hybrid.store.embedded.vectors.ROW_CODES_FROM", COUNT // 2)
+    bundle.save(Segment.of(films), tmp_path / "films")
+    command = [sys.executable, "-c", COUNTING_THREADS, tmp_path / "films"]
+    assert subprocess.check_output(command, text=True) == "0\n"
 
 
 def test_asking_for_more_neighbours_than_there_are_gives_them_all(quantised, films):

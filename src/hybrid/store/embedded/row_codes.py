@@ -43,9 +43,16 @@ class RowCodes:
         import faiss
 
         rows = _true_rows(eligible)
-        codes, best = self.codes.take(rows, axis=0), faiss.ResultHeap(1, size, keep_max=True)
-        self._quantiser.search_ip(faiss.swig_ptr(vector), 1, faiss.swig_ptr(codes), len(codes), best.heaps)
-        found: Longs = rows[np.sort(best.I[0])]
+        codes, scores, best = (
+            self.codes.take(rows, axis=0),
+            np.empty(size, np.float32),
+            np.empty(size, np.int64),
+        )
+        # `faiss.ResultHeap` would wake faiss's threads, which then spin on every other core.
+        heap = faiss.float_minheap_array_t()
+        heap.nh, heap.k, heap.val, heap.ids = 1, size, faiss.swig_ptr(scores), faiss.swig_ptr(best)
+        self._quantiser.search_ip(faiss.swig_ptr(vector), 1, faiss.swig_ptr(codes), len(codes), heap)
+        found: Longs = rows[np.sort(best)]
         return found
 
 
