@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import shutil
 import sys
 from contextlib import ExitStack
 from pathlib import Path
@@ -66,6 +67,8 @@ def parse_arguments() -> argparse.Namespace:
             f"no public data in {arguments.shared}: set HYBRID_TEST_SHARED to the folder that holds data/"
         )
     arguments.sections = arguments.sections or possible
+    if "serve" in arguments.sections and not shutil.which("wrk"):
+        parser.error("the serve section needs the load generator wrk: install it, or name the other sections")
     return arguments
 
 

@@ -3,7 +3,6 @@
 import json
 import random
 import re
-import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -53,8 +52,6 @@ def startup(workspace: Workspace) -> Iterator[Row]:
 
 def serve(workspace: Workspace) -> Iterator[Row]:
     """Requests a second, against a bare JSON endpoint plus the query's own time. Needs wrk."""
-    if not shutil.which("wrk"):
-        sys.exit("The serve section needs the load generator wrk: install it, or name the other sections.")
     queries = workspace.queries()
     in_process = searching(workspace.index("msrd"), queries)
     script = workspace.folder / "queries.lua"
