@@ -1,4 +1,4 @@
-"""The answer to a multi-search, decoded straight into these types: records go from base64 to bytes in C.
+"""The answers to a query's requests. A multi-search is decoded straight into its types, base64 included.
 
 Skipping the other keys here is quicker than having the server leave them out with `filter_path`.
 """
@@ -60,6 +60,15 @@ class Answer(Struct):
 
 class Answers(Struct):
     responses: list[Answer]
+
+
+class Document(Struct):
+    error: Any = None
+    source: dict[str, Any] | None = field(name="_source", default=None)  # None if it was not found
+
+
+class Documents(Struct):
+    docs: list[Document]
 
 
 def recalled(request: Recall, answers: list[Answer]) -> Recalled:

@@ -8,6 +8,7 @@ from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
+from urllib.parse import quote
 
 import msgspec
 from elastic_transport import (
@@ -22,13 +23,13 @@ from elastic_transport.client_utils import url_to_node_config
 from elasticsearch import ApiError, Elasticsearch, JsonSerializer, UnsupportedProductError
 
 from hybrid.errors import RequestError, StoreError, UnavailableError
-from hybrid.store.elastic.answers import Answer, Answers
+from hybrid.store.elastic.answers import Answer, Answers, Document, Documents
 from hybrid.store.elastic.node import SearchNode
 
 _QUERY_SECONDS = 5.0
 _WRITE_SECONDS = 120.0
 _CONNECTIONS = 64  # to each node; threads beyond these would queue, and so be slow to fail
-_MSEARCH_HEADERS = {"accept": "application/json", "content-type": "application/x-ndjson"}
+_READ_HEADERS = {"accept": "application/json", "content-type": "application/json"}
 _MSEARCH_ANSWER = re.compile(rb'\{"took":\d+,"responses":')
 
 
@@ -67,21 +68,28 @@ class Cluster:
         self.writer = self.client.options(request_timeout=max(seconds, _WRITE_SECONDS))
         configs = [
             node.config.replace(
-                request_timeout=seconds, headers={**node.config.headers, **headers, **_MSEARCH_HEADERS}
+                request_timeout=seconds, headers={**node.config.headers, **headers, **_READ_HEADERS}
             )
             for node in self.client.transport.node_pool.all()
         ]
-        self._searches = Transport(
+        self._reads = Transport(
             configs, SearchNode, serializers={"application/json": _Serializer()}, meta_header=False, **retries
         )
 
     def msearch(self, target: str, body: bytes) -> list[Answer]:
-        """Every query comes this way, so it goes straight to a transport of its own."""
+        answer = self._read(target, body)
+        return (answer if isinstance(answer, Answers) else msgspec.convert(answer, Answers)).responses
+
+    def mget(self, index: str, ids: list[str]) -> list[Document]:
+        return msgspec.convert(self._read(f"/{quote(index)}/_mget", {"ids": ids}), Documents).docs
+
+    def _read(self, target: str, body: object) -> Any:
+        """A query's requests go straight to a transport of their own."""
         # The node has the headers already, but the transport picks its serialiser by them.
-        meta, answer = self._searches.perform_request("POST", target, body=body, headers=_MSEARCH_HEADERS)
+        meta, answer = self._reads.perform_request("POST", target, body=body, headers=_READ_HEADERS)
         if meta.status != 200:
             raise ApiError(str(meta.status), meta, answer)
-        return (answer if isinstance(answer, Answers) else msgspec.convert(answer, Answers)).responses
+        return answer
 
     @contextmanager
     def translating(self) -> Iterator[None]:

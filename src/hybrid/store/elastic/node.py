@@ -1,7 +1,7 @@
 """A node for the client's transport, on the standard library's HTTP client.
 
-Searches go this way, since the default node's layers cost as much as ranking does. Retries and failover are
-still the transport's.
+A query's requests go this way, since the default node's layers cost as much as ranking does. Retries and
+failover are still the transport's.
 """
 
 import ssl

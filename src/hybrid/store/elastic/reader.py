@@ -82,13 +82,11 @@ class ElasticReader:
         found = []
         with self._reading():
             for start in range(0, len(ids), _BATCH):
-                for document in self._cluster.client.mget(index=index, ids=ids[start : start + _BATCH])[
-                    "docs"
-                ]:
-                    if "error" in document:
-                        raise self._cluster.incomplete(reason_of(document["error"]))
-                    if document["found"]:
-                        found.append(document["_source"])
+                for document in self._cluster.mget(index, ids[start : start + _BATCH]):
+                    if document.error is not None:
+                        raise self._cluster.incomplete(reason_of(document.error))
+                    if document.source is not None:
+                        found.append(document.source)
         return found
 
     def _scan(self, index: str, term: dict[str, Any] | None = None) -> Iterator[dict[str, Any]]:
