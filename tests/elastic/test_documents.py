@@ -69,6 +69,11 @@ def test_a_large_space_is_a_graph_that_finds_the_nearest(
     [described] = client.indices.get_mapping(index=index_name).body.values()
     field = described["mappings"]["properties"]["search"]["properties"]["text_vector"]
     assert field["index_options"]["type"] == kind
+    [node] = client.nodes.info(metric="jvm")["nodes"].values()
+    if node["version"].startswith("9"):  # its shortcuts lose only on far more films
+        [own] = client.indices.get_settings(index=index_name).body.values()
+        wanted = {"hnsw_filter_heuristic": "fanout", "hnsw_enable_early_termination": "false"}
+        assert own["settings"]["index"]["dense_vector"] == wanted
     for labels in ([], ["genre:Drama"], ["person:P 7"]):
         allowed = [each for each in films if "text" in each.vectors and set(labels) <= set(each.labels)]
         shares = []

@@ -8,6 +8,7 @@ from elasticsearch import BadRequestError, NotFoundError
 from hybrid.errors import StoreError, UnavailableError
 from hybrid.model import bundle
 from hybrid.store.elastic.cluster import Cluster
+from hybrid.store.elastic.mappings import NO_SHORTCUTS
 from hybrid.store.elastic.names import Names, inlet
 
 # alias, index and format; in a generation also generation; on its films also films, shards, about and model
@@ -76,6 +77,7 @@ class Indices:
             patient.indices.flush(index=index)
             if fields:
                 patient.indices.put_mapping(index=index, properties=fields)
+            self._set_known(index, NO_SHORTCUTS)
             patient.indices.forcemerge(index=index, max_num_segments=1)
             patient.indices.refresh(index=index)
             found = patient.count(index=index)["count"]
@@ -92,6 +94,16 @@ class Indices:
             answer = self.cluster.writer.indices.update_aliases(actions=actions)
         if not answer["acknowledged"]:
             raise self.cluster.incomplete("not every node confirmed a change of aliases")
+
+    def _set_known(self, index: str, settings: dict[str, Any]) -> None:
+        """Only those that this server has. Asking for its version would take a cluster privilege."""
+        indices = self.cluster.writer.indices
+        found = indices.get_settings(
+            index=index, name=list(settings), include_defaults=True, flat_settings=True
+        )
+        described = found.body.get(index, {})
+        if known := described.get("defaults", {}) | described.get("settings", {}):
+            indices.put_settings(index=index, settings={name: settings[name] for name in known})
 
     def _stamps(self, name: str) -> dict[str, Stamp | None]:
         with self.cluster.translating():

@@ -12,6 +12,11 @@ from hybrid.store.protocol import Space
 
 EXACT_UP_TO = 20_000  # vectors in one space; past this, a graph is quicker than comparing with them all
 HUGE_FROM = 100_000  # from here, building a graph takes longer than everything else
+# Elasticsearch 9's shortcuts through a graph lose a tenth of the nearest films under a filter.
+NO_SHORTCUTS = {
+    "index.dense_vector.hnsw_filter_heuristic": "fanout",
+    "index.dense_vector.hnsw_enable_early_termination": False,
+}
 
 
 def mapping_file(name: str) -> Path:
