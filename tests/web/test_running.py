@@ -1,11 +1,13 @@
 """The server as a process: starting, stopping, several workers, and an index that changes under it."""
 
+import json
 import os
 import signal
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from http.client import HTTPResponse
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
@@ -29,6 +31,27 @@ def is_listening(server):
 def test_it_listens_on_loopback_and_logs_under_the_home_folder(server, scratch_home, small_name):
     assert server.url.startswith("http://127.0.0.1:")
     assert server.log == scratch_home / f"{small_name}.events.jsonl"
+
+
+@pytest.mark.parametrize("ending", ["keep-alive", "close", "half-close"])
+def test_requests_that_arrive_together_each_get_their_whole_answer(server, ending):
+    films, address = FILMS[4:12], ("127.0.0.1", server.http.base_url.port)
+    header = "Connection: close\r\n" if ending == "close" else ""
+    with ExitStack() as stack:
+        clients = [stack.enter_context(socket.create_connection(address, timeout=30)) for _ in films]
+        server.process.send_signal(signal.SIGSTOP)  # so that it finds them all waiting
+        try:
+            for client, film in zip(clients, films, strict=True):
+                query = film["title"].replace(" ", "+")
+                client.sendall(f"GET /search?q={query} HTTP/1.1\r\nHost: localhost\r\n{header}\r\n".encode())
+                if ending == "half-close":
+                    client.shutdown(socket.SHUT_WR)
+        finally:
+            server.process.send_signal(signal.SIGCONT)
+        for client, film in zip(clients, films, strict=True):
+            with HTTPResponse(client) as answer:
+                answer.begin()
+                assert json.load(answer)["hits"][0]["id"] == film["id"]
 
 
 def test_what_keeps_it_from_starting_is_said_in_a_sentence(run_hybrid, server, small_name, tmp_path):
