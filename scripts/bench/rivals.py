@@ -37,7 +37,7 @@ def elastic(workspace: Workspace, name: str = "msrd") -> Iterator[Row]:
 
 
 def elastic_large(workspace: Workspace) -> Iterator[Row]:
-    """The same on ml-latest."""
+    """As `elastic`, on ml-latest."""
     return elastic(workspace, "ml-latest")
 
 
