@@ -76,15 +76,16 @@ class Cluster:
             configs, SearchNode, serializers={"application/json": _Serializer()}, meta_header=False, **retries
         )
 
-    def msearch(self, target: str, body: bytes) -> list[Answer]:
-        answer = self._read(target, body)
+    def msearch(self, index: str, body: bytes) -> list[Answer]:
+        answer = self._read(index, "_msearch", body)
         return (answer if isinstance(answer, Answers) else msgspec.convert(answer, Answers)).responses
 
     def mget(self, index: str, ids: list[str]) -> list[Document]:
-        return msgspec.convert(self._read(f"/{quote(index)}/_mget", {"ids": ids}), Documents).docs
+        return msgspec.convert(self._read(index, "_mget", {"ids": ids}), Documents).docs
 
-    def _read(self, target: str, body: object) -> Any:
+    def _read(self, index: str, endpoint: str, body: object) -> Any:
         """A query's requests go straight to a transport of their own."""
+        target = f"/{quote(index)}/{endpoint}"
         # The node has the headers already, but the transport picks its serialiser by them.
         meta, answer = self._reads.perform_request("POST", target, body=body, headers=_READ_HEADERS)
         if meta.status != 200:

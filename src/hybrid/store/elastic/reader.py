@@ -5,7 +5,6 @@ from base64 import b64decode
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
-from urllib.parse import quote
 
 import msgspec
 
@@ -30,7 +29,6 @@ class ElasticReader:
         self.shape = Shape(stamp["films"], stamp["shards"])
         self._films = indices.names.films(generation)
         self._model = indices.names.model(generation)
-        self._target = f"/{quote(self._films)}/_msearch"
         self._on_gone = on_gone
 
     def recall(self, request: Recall) -> Recalled:
@@ -39,11 +37,11 @@ class ElasticReader:
             return Recalled([], [], 0, [])
         body = msearch_body(request, self.shape)
         with self._reading():
-            answers = self._cluster.msearch(self._target, body)
+            answers = self._cluster.msearch(self._films, body)
             if self._fault(answers, legs):
                 # A node that dies fails the searches it was part of; its replicas answer the next ones.
                 time.sleep(_PAUSE)
-                answers = self._cluster.msearch(self._target, body)
+                answers = self._cluster.msearch(self._films, body)
                 if fault := self._fault(answers, legs):
                     raise fault
         return recalled(request, answers)

@@ -58,7 +58,9 @@ class Pointer:
         self.path = path
         self._lease = -math.inf, b""  # when it ends, and the content
 
-    def glance(self) -> bytes:
+    def read(self, fresh: bool) -> bytes:
+        if fresh:
+            return self.path.read_bytes()
         now, (end, content) = time.monotonic(), self._lease
         if now >= end:
             content = self.path.read_bytes()

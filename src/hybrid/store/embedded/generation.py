@@ -64,7 +64,7 @@ class GenerationFolder:
 
     def overlay_number(self, fresh: bool = True) -> int:
         try:
-            return int(self._pointer.path.read_bytes() if fresh else self._pointer.glance())
+            return int(self._pointer.read(fresh))
         except FileNotFoundError as error:
             raise GenerationGoneError(self.path.name) from error
         except ValueError as error:

@@ -43,11 +43,8 @@ class RowCodes:
         import faiss
 
         rows = _true_rows(eligible)
-        codes, scores, best = (
-            self.codes.take(rows, axis=0),
-            np.empty(size, np.float32),
-            np.empty(size, np.int64),
-        )
+        codes = self.codes.take(rows, axis=0)
+        scores, best = np.empty(size, np.float32), np.empty(size, np.int64)
         # `faiss.ResultHeap` would wake faiss's threads, which then spin on every other core.
         heap = faiss.float_minheap_array_t()
         heap.nh, heap.k, heap.val, heap.ids = 1, size, faiss.swig_ptr(scores), faiss.swig_ptr(best)

@@ -149,7 +149,7 @@ class EmbeddedStore:
 
     def _manifest(self, fresh: bool = True) -> _Manifest | None:
         try:
-            text = self._manifest_file.path.read_bytes() if fresh else self._manifest_file.glance()
+            text = self._manifest_file.read(fresh)
         except (FileNotFoundError, NotADirectoryError):
             return None
         except OSError:
