@@ -164,7 +164,7 @@ def test_a_reader_that_has_just_looked_sees_each_change(store, publish, monkeypa
     monkeypatch.setattr("hybrid.store.embedded.disk.LEASE", 0.3)  # far longer than a write takes
     generation = publish(store, OLD)
     reader, request = store.reader(generation), Recall(Filter(), TextLeg({}, 100, match_all=True))
-    for serial in range(1, 3):
+    for serial in range(1, 5):
         assert [reader.recall(request).total for _ in range(2)] == [serial] * 2
         store.apply(generation, pack([film(str(serial), serial, "x")]), [])
         assert reader.recall(request).total == serial + 1

@@ -93,7 +93,7 @@ def test_the_coarse_codes_of_a_huge_catalogue_keep_the_top_ten_of_word_sums(film
     assert np.mean(kept) >= 0.95
 
 
-@pytest.mark.parametrize("years", [1, 10, 60])
+@pytest.mark.parametrize("years", [1, 10, 20, 60])
 def test_a_filter_on_a_huge_catalogue_keeps_the_top_ten_of_word_sums(films, monkeypatch, tmp_path, years):
     monkeypatch.setattr("hybrid.store.embedded.vectors.ROW_CODES_FROM", COUNT // 2)
     monkeypatch.setattr("hybrid.store.embedded.vectors._WORTH_CODES", 3)  # ten years then use the row codes
