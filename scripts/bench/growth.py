@@ -13,8 +13,8 @@ from bench.measure import HYBRID, race, run
 from bench.report import Row, duration, gigabytes, under, within
 from bench.workspace import Workspace, filtering, searching
 from hybrid.api import Index
-from hybrid.search.messages import Request
-from hybrid.search.pool import Pool
+from hybrid.schema.messages import Request
+from hybrid.store.candidates import Candidates
 from hybrid.store.embedded.generation import GenerationFolder
 from hybrid.store.embedded.segment import Segment
 
@@ -60,7 +60,7 @@ def elastic_tenfold(workspace: Workspace) -> Iterator[Row]:
 
 
 def million(workspace: Workspace) -> Iterator[Row]:
-    """Memory to index a million films with plots and people into Elasticsearch, and to query them."""
+    """QueryLog to index a million films with plots and people into Elasticsearch, and to query them."""
     count = round(1_000_000 * workspace.scale)
     write = partial(generate.write_described_films, workspace.catalogue("msrd"), count)
     cost = workspace.build("million", workspace.cached(f"described-{count}.jsonl", write), es=workspace.es)
@@ -73,7 +73,7 @@ def million(workspace: Workspace) -> Iterator[Row]:
 
 
 def ratings(workspace: Workspace) -> Iterator[Row]:
-    """Memory and time to train on 32 million ratings."""
+    """QueryLog and time to train on 32 million ratings."""
     movies, users = workspace.catalogue("ml-latest") / "movies.csv", round(200_000 * workspace.scale)
     costs = []
     for count in (users // 4, users):
@@ -112,7 +112,8 @@ def _share_kept(index: Index, exact: Segment, requests: list[Request]) -> float:
         recall = index.recall_request(request)[1]
         if recall.vectors:
             found, best = (
-                vectors[Pool(reader.recall(recall).vectors[0][:10]).serials] @ recall.vectors[0].vector
+                vectors[Candidates(reader.retrieve(recall).vectors[0][:10]).doc_ids]
+                @ recall.vectors[0].vector
                 for reader in (index.searcher().reader, exact)
             )
             kept += np.count_nonzero(found >= best.min(initial=np.inf) - 1e-6)

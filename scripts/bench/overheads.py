@@ -16,7 +16,7 @@ from bench.measure import HYBRID, Contender, race, run
 from bench.report import Row, within
 from bench.workspace import Workspace, filtering, searching
 from hybrid.api import Index
-from hybrid.catalog.load import load_dataset
+from hybrid.ingest.load import load_dataset
 
 _STARTS = 15
 _LOAD_ROUNDS, _LOAD_SECONDS = 3, 2

@@ -20,9 +20,9 @@ from lancedb.index import FTS, HnswSq
 from tokenizers import Padding, Tokenizer
 
 from bench.workspace import Workspace
-from hybrid.catalog.load import load_dataset
-from hybrid.catalog.movie import Movie
-from hybrid.model.arrays import unit
+from hybrid.ingest.load import load_dataset
+from hybrid.schema.arrays import unit
+from hybrid.schema.movie import Movie
 
 Search = Callable[[str], list[str]]
 

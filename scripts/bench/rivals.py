@@ -10,7 +10,7 @@ from bench import peers
 from bench.measure import Contender, race
 from bench.report import Row, faster
 from bench.workspace import Workspace, searching
-from hybrid.catalog.load import load_dataset
+from hybrid.ingest.load import load_dataset
 
 
 def embedded(workspace: Workspace) -> Iterator[Row]:

@@ -6,7 +6,7 @@ if TYPE_CHECKING:
     from hybrid.api import Index
 
 
-def open(name: str = "movies", es: str | None = None) -> "Index":
+def open(name: str = "movies", es: str | None = None) -> Index:
     """The index `name`: on the Elasticsearch server at `es`, or else in the embedded store."""
     from hybrid.api import Index
     from hybrid.store.connect import open_store

@@ -4,16 +4,17 @@ from collections.abc import Callable
 from threading import Lock
 from typing import Any, TypeVar
 
-from hybrid.catalog.movie import Movie
 from hybrid.errors import NotFoundError
-from hybrid.model import bundle
-from hybrid.model.model import Model
-from hybrid.search.messages import Request, Response, parse_id, parse_options, parse_request
-from hybrid.search.personal import meet
+from hybrid.personal.person import meet
+from hybrid.schema.messages import Request, Response, parse_id, parse_options, parse_request
+from hybrid.schema.movie import Movie
+from hybrid.search.model import Model
 from hybrid.search.searcher import Searcher
 from hybrid.search.similar import similar
 from hybrid.search.suggest import suggest
-from hybrid.store.protocol import GenerationGoneError, Recall, Store
+from hybrid.store import bundle
+from hybrid.store.protocol import GenerationGoneError, Store
+from hybrid.store.retrieval import Retrieval
 
 T = TypeVar("T")
 
@@ -53,10 +54,10 @@ class Index:
             return movie
         raise NotFoundError(f"No film has the id {movie_id!r}: search for its title to find the id.")
 
-    def recall_request(self, request: Request) -> tuple[str, Recall]:
+    def recall_request(self, request: Request) -> tuple[str, Retrieval]:
         """The live generation's name, and what its store would be asked."""
 
-        def plan(name: str, searcher: Searcher) -> tuple[str, Recall]:
+        def plan(name: str, searcher: Searcher) -> tuple[str, Retrieval]:
             person = meet(searcher.model, searcher.reader, request)
             return name, searcher.plan(searcher.understand(request), request, person)
 

@@ -8,7 +8,7 @@ import pytest
 from support import ROOT
 
 from hybrid.cli.app import COMMANDS
-from hybrid.search.messages import Hit, Request, Response
+from hybrid.schema.messages import Hit, Request, Response
 
 REFERENCE = (ROOT / "docs" / "cli.md").read_text("utf-8")
 

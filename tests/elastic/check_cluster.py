@@ -8,12 +8,12 @@ from contextlib import ExitStack
 import pytest
 from elastic.nodes import node
 from elasticsearch import Elasticsearch
-from indexing.library import NEWCOMER
+from index.library import NEWCOMER
 from support import command
 
 import hybrid
 from hybrid import sample
-from hybrid.indexing.updates import upsert
+from hybrid.index.updates import upsert
 
 QUERIES = [
     "toy story",

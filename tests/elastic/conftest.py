@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 from elastic.proxy import Proxy
 from elasticsearch import Elasticsearch
-from indexing.library import Library
+from index.library import Library
 from support import servers
 
 

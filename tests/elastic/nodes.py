@@ -65,7 +65,7 @@ class Node:
             while self._process.poll() is None and time.monotonic() < deadline:
                 try:
                     return client.cluster.health(wait_for_status="yellow", wait_for_nodes=nodes, timeout="2s")
-                except (ApiError, TransportError):
+                except ApiError, TransportError:
                     time.sleep(0.3)
         raise AssertionError((self._folder / "log").read_text()[-3000:])
 

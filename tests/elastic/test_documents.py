@@ -5,7 +5,7 @@ import pytest
 from support.planted import film, ids, pack, random_films
 
 from hybrid.store.connect import open_store
-from hybrid.store.protocol import Filter, Recall, TextLeg, VectorLeg
+from hybrid.store.retrieval import Filter, Retrieval, TextRetriever, VectorRetriever
 
 
 def publish(store, films):
@@ -37,7 +37,7 @@ def test_any_columns_come_back_and_none_enters_the_mapping(index_name, es_url, c
             "whole": 2.0,
         },
     ]
-    films = [film(str(serial), serial, "word", extra=extra) for serial, extra in enumerate(extras)]
+    films = [film(str(doc_id), doc_id, "word", extra=extra) for doc_id, extra in enumerate(extras)]
     reader = publish(open_store(index_name, es_url), films)
     assert [movie.extra for movie in reader.movies(["0", "1", "2"]).values()] == extras
     [described] = client.indices.get_mapping(index=index_name).body.values()
@@ -53,9 +53,9 @@ def test_three_shards_rank_as_one_does_ties_included(index_name, es_url, client)
     [described] = client.indices.get_settings(index=index_name).body.values()
     assert described["settings"]["index"]["number_of_shards"] == "3"
     for word in ("w0", "w1", "w7"):
-        near = VectorLeg("text", films[-1].vectors["text"], 20)
-        request = Recall(Filter(), TextLeg({word: 1.0, "w3": 2.0}, 30), [near])
-        assert three.recall(request) == one.recall(request)
+        near = VectorRetriever("text", films[-1].vectors["text"], 20)
+        request = Retrieval(Filter(), TextRetriever({word: 1.0, "w3": 2.0}, 30), [near])
+        assert three.retrieve(request) == one.retrieve(request)
 
 
 @pytest.mark.parametrize(("is_huge", "kind"), [(False, "hnsw"), (True, "int8_hnsw")])
@@ -79,7 +79,9 @@ def test_a_large_space_is_a_graph_that_finds_the_nearest(
         shares = []
         for vector in (each.vectors["text"] for each in allowed[:10]):
             nearest = sorted(allowed, key=lambda each, vector=vector: -(each.vectors["text"] @ vector))[:10]
-            [records] = reader.recall(Recall(Filter(labels), vectors=[VectorLeg("text", vector, 10)])).vectors
+            [records] = reader.retrieve(
+                Retrieval(Filter(labels), vectors=[VectorRetriever("text", vector, 10)])
+            ).vectors
             shares.append(len({each.movie.id for each in nearest} & set(ids(records))) / 10)
         assert np.mean(shares) >= 0.95
 
@@ -98,7 +100,7 @@ def test_a_model_of_many_chunks_reaches_another_machine(index_name, es_url, monk
 def test_more_updates_than_one_page_are_all_listed(index_name, es_url):
     store = open_store(index_name, es_url)
     publish(store, [film("built", 0, "word")])
-    live, added = store.live().name, [film(f"a{serial}", serial, "word") for serial in range(1, 1101)]
+    live, added = store.live().name, [film(f"a{doc_id}", doc_id, "word") for doc_id in range(1, 1101)]
     store.apply(live, pack(added), [f"d{number}" for number in range(1000)])
     updates = store.updates(live)
     assert (len(updates), sum(update.movie is None for update in updates)) == (2100, 1000)

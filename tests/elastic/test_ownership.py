@@ -1,7 +1,7 @@
 """Whatever `--index` says, what the product did not create stays as it is."""
 
 import pytest
-from indexing.library import Library
+from index.library import Library
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from support.servers import free_port
 
 import hybrid
 from hybrid.errors import StoreError, UnavailableError
-from hybrid.indexing.info import describe
+from hybrid.index.info import describe
 from hybrid.store.connect import home
 
 SHARD_FAILED = {"_shards": {"total": 2, "successful": 1, "failed": 1}}

@@ -6,7 +6,7 @@ from base64 import b64encode
 import pytest
 import trustme
 from elastic.nodes import node
-from indexing.library import NEWCOMER, Library
+from index.library import NEWCOMER, Library
 from support import ROOT
 from support.servers import free_port
 

@@ -7,7 +7,7 @@ import pytest
 from elastic.nodes import node
 from elastic.proxy import Proxy
 from elasticsearch import Elasticsearch
-from indexing.library import NEWCOMER, Library
+from index.library import NEWCOMER, Library
 from support.servers import unique_name
 
 from hybrid.errors import UnavailableError

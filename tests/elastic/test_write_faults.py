@@ -7,11 +7,11 @@ from types import SimpleNamespace
 
 import pytest
 from elastic.proxy import failure
-from indexing import children
-from indexing.library import FILMS, NEWCOMER, PROCESSES, finish, start
+from index import children
+from index.library import FILMS, NEWCOMER, PROCESSES, finish, start
 
-from hybrid.catalog.movie import Movie
 from hybrid.errors import StoreError, UnavailableError
+from hybrid.schema.movie import Movie
 
 BUSY = failure(429, "es_rejected_execution_exception", "rejected execution of coordinating operation")
 

@@ -14,7 +14,7 @@ from hybrid.errors import StoreError
 from hybrid.evaluate.evaluation import evaluate_index
 from hybrid.evaluate.metrics import ndcg
 from hybrid.evaluate.snapshot import Snapshot
-from hybrid.search.depth import OPEN
+from hybrid.query.depth import OPEN
 
 MODES = ["rank-bm25", "bm25", "knn", "fused", "ranked"]
 KINDS = ["word-sum", "doc2vec", "fused-vectors", "tuned", "tuned-and-fused", "as-indexed"]

@@ -9,14 +9,14 @@ from rank_bm25 import BM25Okapi
 from scipy import stats
 
 from hybrid import sample
-from hybrid.catalog.load import load_movies
-from hybrid.catalog.movie import Movie
+from hybrid.analysis.normalize import runs
 from hybrid.evaluate import metrics
 from hybrid.evaluate.baseline import Baseline, all_text
 from hybrid.evaluate.lift import lift
+from hybrid.evaluate.output.trec import trec_files
 from hybrid.evaluate.runs import Run, Topic
-from hybrid.evaluate.trec import trec_files
-from hybrid.text.normalize import runs
+from hybrid.ingest.load import load_movies
+from hybrid.schema.movie import Movie
 
 FILMS = [f"film {number}" for number in range(30)] + ["a b", "a%20b", "a\tb", "a\u3000b", "#", "功夫"]
 

@@ -5,10 +5,10 @@ import random
 import numpy as np
 import pytest
 
-from hybrid.catalog.dataset import Dataset, Impression, Judged
+from hybrid.analysis.query_keys import query_key, trained_queries
 from hybrid.errors import InputError
 from hybrid.evaluate.split import split
-from hybrid.model.queries import query_key, trained_queries
+from hybrid.schema.dataset import Dataset, Impression, Judged
 
 
 def judged(*queries):

@@ -2,9 +2,9 @@
 
 import pytest
 
-from hybrid.catalog.genres import genre_key
-from hybrid.catalog.movie import Movie
-from hybrid.indexing.updates import upsert
+from hybrid.analysis.genres import genre_key
+from hybrid.index.updates import upsert
+from hybrid.schema.movie import Movie
 
 
 def people(index, hit):

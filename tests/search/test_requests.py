@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 import hybrid
 from hybrid import sample
-from hybrid.catalog.genres import genre_key
+from hybrid.analysis.genres import genre_key
 from hybrid.errors import RequestError
-from hybrid.indexing.updates import delete
-from hybrid.search.depth import OPEN
-from hybrid.search.feature_table import FINER
+from hybrid.index.updates import delete
+from hybrid.query.depth import OPEN
+from hybrid.ranking.feature_table import FINER
 
 MODES = ["ranked", "fused", "bm25", "knn"]
 BROAD = "love war family crime city man"  # matches more films than the pool holds
@@ -204,5 +204,5 @@ def test_leaving_out_the_features_without_a_weight_changes_no_score(build, monke
     assert index.searcher().model.ranker.ignored >= FINER
     queries = ["toy story", "tom hanks 1994", "lonely robot", "comedy", "无间道"]
     quick = [index.search(query, k=50).hits for query in queries]
-    monkeypatch.setattr("hybrid.search.ranking.FINER", frozenset([-1]))
+    monkeypatch.setattr("hybrid.ranking.ranker.FINER", frozenset([-1]))
     assert all(quick) and [index.search(query, k=50).hits for query in queries] == quick

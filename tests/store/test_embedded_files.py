@@ -10,9 +10,9 @@ import pytest
 from support.planted import film, ids, pack
 
 from hybrid.errors import MissingIndexError, RequestError, StoreError
-from hybrid.model import bundle
+from hybrid.store import bundle
 from hybrid.store.embedded.store import EmbeddedStore
-from hybrid.store.protocol import Filter, Recall, TextLeg
+from hybrid.store.retrieval import Filter, Retrieval, TextRetriever
 
 OLD, NEW = [film("old", 0, "old")], [film("new", 0, "new")]
 
@@ -24,7 +24,7 @@ def store(tmp_path):
 
 def served(store):
     reader = store.reader(store.live().name)
-    return ids(reader.recall(Recall(Filter(), TextLeg({}, 100, match_all=True))).text)
+    return ids(reader.retrieve(Retrieval(Filter(), TextRetriever({}, 100, match_all=True))).text)
 
 
 def contents(folder):
@@ -148,11 +148,11 @@ def test_a_change_that_stops_at_any_step_is_whole_or_absent(tmp_path, publish, o
 def test_writers_lose_nothing_and_readers_never_fail_meanwhile(store, publish, tmp_path):
     generation = publish(store, OLD)
 
-    def add(serial):
-        EmbeddedStore("movies", tmp_path).apply(generation, pack([film(str(serial), serial, "x")]), [])
+    def add(doc_id):
+        EmbeddedStore("movies", tmp_path).apply(generation, pack([film(str(doc_id), doc_id, "x")]), [])
 
     with ThreadPoolExecutor(3) as pool:
-        writes, counts = [pool.submit(add, serial) for serial in range(1, 13)], []
+        writes, counts = [pool.submit(add, doc_id) for doc_id in range(1, 13)], []
         while not all(write.done() for write in writes):
             counts.append(len(served(store)))
     assert [write.result() for write in writes] == [None] * 12
@@ -163,11 +163,11 @@ def test_writers_lose_nothing_and_readers_never_fail_meanwhile(store, publish, t
 def test_a_reader_that_has_just_looked_sees_each_change(store, publish, monkeypatch):
     monkeypatch.setattr("hybrid.store.embedded.disk.LEASE", 0.3)  # far longer than a write takes
     generation = publish(store, OLD)
-    reader, request = store.reader(generation), Recall(Filter(), TextLeg({}, 100, match_all=True))
-    for serial in range(1, 5):
-        assert [reader.recall(request).total for _ in range(2)] == [serial] * 2
-        store.apply(generation, pack([film(str(serial), serial, "x")]), [])
-        assert reader.recall(request).total == serial + 1
+    reader, request = store.reader(generation), Retrieval(Filter(), TextRetriever({}, 100, match_all=True))
+    for doc_id in range(1, 5):
+        assert [reader.retrieve(request).total for _ in range(2)] == [doc_id] * 2
+        store.apply(generation, pack([film(str(doc_id), doc_id, "x")]), [])
+        assert reader.retrieve(request).total == doc_id + 1
     assert served(store) != ["new"]
     publish(store, NEW)
     assert served(store) == ["new"]

@@ -9,11 +9,11 @@ import numpy as np
 import pytest
 from support.planted import Oracle, film, ids, pack, random_films, random_filter, random_text_leg
 
-from hybrid.model import bundle
-from hybrid.model.arrays import unit
+from hybrid.schema.arrays import unit
+from hybrid.store import bundle
 from hybrid.store.embedded.segment import Segment
 from hybrid.store.embedded.vectors import QUANTISE_FROM
-from hybrid.store.protocol import Filter, Recall, TextLeg, VectorLeg
+from hybrid.store.retrieval import Filter, Retrieval, TextRetriever, VectorRetriever
 
 COUNT = QUANTISE_FROM + 4000
 
@@ -28,16 +28,18 @@ def test_pruning_never_changes_the_text_leg(priors):
     segment, oracle = Segment.of(pack(films)), Oracle(films)
     assert segment.text.common
     for _ in range(80):
-        request = Recall(random_filter(rng, len(films)), random_text_leg(rng))
-        oracle.check_text(request, segment.recall(request))
+        request = Retrieval(random_filter(rng, len(films)), random_text_leg(rng))
+        oracle.check_text(request, segment.retrieve(request))
 
 
 def test_an_obscure_film_can_win_on_a_common_word():
-    films = [film(f"m{serial}", serial, "drama and so on", prior=1 - serial / 9000) for serial in range(9000)]
+    films = [film(f"m{doc_id}", doc_id, "drama and so on", prior=1 - doc_id / 9000) for doc_id in range(9000)]
     for each in films[::2]:
         each.words = ["other"]
     films[-1].words = ["drama"] * 9
-    answer = Segment.of(pack(films)).recall(Recall(Filter(), TextLeg({"drama": 8.0}, 3, prior_weight=3)))
+    answer = Segment.of(pack(films)).retrieve(
+        Retrieval(Filter(), TextRetriever({"drama": 8.0}, 3, prior_weight=3))
+    )
     assert ids(answer.text) == ["m8999", "m1", "m3"]
 
 
@@ -45,7 +47,7 @@ def test_an_obscure_film_can_win_on_a_common_word():
 def films():
     """Text vectors with no clusters at all; taste vectors of very unequal length, which some films lack."""
     rng = np.random.default_rng(0)
-    films = pack([film(f"m{serial}", serial, "", year=1900 + serial % 100) for serial in range(COUNT)])
+    films = pack([film(f"m{doc_id}", doc_id, "", year=1900 + doc_id % 100) for doc_id in range(COUNT)])
     lengths = rng.lognormal(size=(COUNT, 1)) * (rng.random((COUNT, 1)) < 0.9)
     films.vectors = {
         "text": unit(rng.standard_normal((COUNT, 128), np.float32)),
@@ -71,7 +73,7 @@ def test_approximate_knn_keeps_the_exact_top_ten(films, quantised, space, years)
     eligible = (vectors.any(axis=1) & (np.arange(COUNT) % 100 < (years or 100))).nonzero()[0]
     kept = []
     for query in np.random.default_rng(1).standard_normal((30, vectors.shape[1]), np.float32):
-        records = quantised.recall(Recall(wanted, None, [VectorLeg(space, query, 10)])).vectors[0]
+        records = quantised.retrieve(Retrieval(wanted, None, [VectorRetriever(space, query, 10)])).vectors[0]
         rows = [int(movie_id[1:]) for movie_id in ids(records)]
         assert len(rows) == 10 and np.isin(rows, eligible).all()
         kept.append(np.isin(rows, eligible[np.argsort(-(vectors @ query)[eligible])[:10]]).mean())
@@ -88,7 +90,9 @@ def test_the_coarse_codes_of_a_huge_catalogue_keep_the_top_ten_of_word_sums(film
     assert segment.vectors["text"].codes.size < 32 * COUNT
     kept = []
     for query in words[rng.integers(len(words), size=(30, 2))].sum(axis=1):
-        found = ids(segment.recall(Recall(Filter(), None, [VectorLeg("text", query, 10)])).vectors[0])
+        found = ids(
+            segment.retrieve(Retrieval(Filter(), None, [VectorRetriever("text", query, 10)])).vectors[0]
+        )
         kept += [f"m{row}" in found for row in np.argsort(-(titles @ query))[:10]]
     assert np.mean(kept) >= 0.95
 
@@ -106,8 +110,10 @@ def test_a_filter_on_a_huge_catalogue_keeps_the_top_ten_of_word_sums(films, monk
     assert segment.vectors["text"].row_codes is not None
     eligible, kept = (titles.any(axis=1) & (np.arange(COUNT) % 100 < years)).nonzero()[0], []
     for query in words[rng.integers(len(words), size=(30, 2))].sum(axis=1):
-        request = Recall(Filter(year_max=1899 + years), None, [VectorLeg("text", query, 10, floor=None)])
-        rows = [int(movie_id[1:]) for movie_id in ids(segment.recall(request).vectors[0])]
+        request = Retrieval(
+            Filter(year_max=1899 + years), None, [VectorRetriever("text", query, 10, floor=None)]
+        )
+        rows = [int(movie_id[1:]) for movie_id in ids(segment.retrieve(request).vectors[0])]
         assert len(set(rows)) == 10 and np.isin(rows, eligible).all()
         kept.append(np.isin(rows, eligible[np.argsort(-(titles[eligible] @ query))[:10]]).mean())
     assert np.mean(kept) >= 0.95
@@ -118,13 +124,13 @@ import os, pathlib, sys, faiss
 from hybrid.model import bundle
 from hybrid.store.embedded import vectors
 from hybrid.store.embedded.segment import Segment
-from hybrid.store.protocol import Filter, Recall, VectorLeg
+from hybrid.store.protocol import Filter, Retrieval, VectorRetriever
 vectors._WORTH_CODES = 3  # so that these few films take a huge catalogue's way
 faiss.omp_set_num_threads(2)
 segment, threads = bundle.load(Segment, pathlib.Path(sys.argv[1])), os.listdir("/proc/self/task")
 for space, index in segment.vectors.items():
     for year_max in None, 1900, 1909, 1959:
-        segment.recall(Recall(Filter(year_max=year_max), None, [VectorLeg(space, index.vectors[1], 10)]))
+        segment.retrieve(Retrieval(Filter(year_max=year_max), None, [VectorRetriever(space, index.vectors[1], 10)]))
 print(len(os.listdir("/proc/self/task")) - len(threads))
 """
 
@@ -139,8 +145,10 @@ def test_knn_starts_no_threads(films, monkeypatch, tmp_path):
 
 
 def test_asking_for_more_neighbours_than_there_are_gives_them_all(quantised, films):
-    leg = VectorLeg("text", films.vectors["text"][0], 10_000, floor=None)
-    assert len(set(quantised.recall(Recall(Filter(year_max=1909), None, [leg])).vectors[0])) == COUNT // 10
+    leg = VectorRetriever("text", films.vectors["text"][0], 10_000, floor=None)
+    assert (
+        len(set(quantised.retrieve(Retrieval(Filter(year_max=1909), None, [leg])).vectors[0])) == COUNT // 10
+    )
 
 
 def test_the_same_films_give_the_same_bytes(films, quantised):

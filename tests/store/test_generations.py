@@ -19,10 +19,11 @@ from support.planted import (
 )
 
 from hybrid.errors import MissingIndexError
-from hybrid.model import bundle
-from hybrid.model.arrays import Floats
+from hybrid.schema.arrays import Floats
+from hybrid.store import bundle
 from hybrid.store.connect import open_store
-from hybrid.store.protocol import Filter, GenerationGoneError, Recall, TextLeg, Update, VectorLeg
+from hybrid.store.protocol import GenerationGoneError, Update
+from hybrid.store.retrieval import Filter, Retrieval, TextRetriever, VectorRetriever
 
 OLD = [
     film("alien", 0, "alien", vectors={"text": axis(0)}),
@@ -37,8 +38,8 @@ class Model:
 
 
 def found(reader, *words):
-    leg = TextLeg(dict.fromkeys(words, 1.0), 10, match_all=not words)
-    return ids(reader.recall(Recall(Filter(), leg)).text)
+    leg = TextRetriever(dict.fromkeys(words, 1.0), 10, match_all=not words)
+    return ids(reader.retrieve(Retrieval(Filter(), leg)).text)
 
 
 def names(store):
@@ -122,7 +123,9 @@ def test_an_open_reader_sees_updates_at_once(store, publish, index_name, es):
     assert reader.movies(["alien", "heat", "new"]) == {"heat": replaced.movie, "new": added.movie}
     assert sorted(reader.all_movies(), key=lambda movie: movie.id) == [replaced.movie, added.movie]
     assert ids(
-        reader.recall(Recall(Filter(), None, [VectorLeg("text", axis(2), 5, floor=None)])).vectors[0]
+        reader.retrieve(Retrieval(Filter(), None, [VectorRetriever("text", axis(2), 5, floor=None)])).vectors[
+            0
+        ]
     ) == [
         "new",
         "heat",
@@ -153,8 +156,8 @@ def test_a_film_added_live_scores_as_its_twin_in_the_build(store, publish):
     generation = publish(store, films)
     store.apply(generation, pack([film("twin", 99, films[7].movie.title)]), [])
 
-    leg = TextLeg(dict.fromkeys(films[7].words, 1.0), 5)
-    answer = store.reader(generation).recall(Recall(Filter(ids=["twin", "m7"]), leg))
+    leg = TextRetriever(dict.fromkeys(films[7].words, 1.0), 5)
+    answer = store.reader(generation).retrieve(Retrieval(Filter(ids=["twin", "m7"]), leg))
 
     assert ids(answer.text) == ["m7", "twin"]
     assert answer.text_scores[0] == pytest.approx(answer.text_scores[1])
@@ -163,8 +166,10 @@ def test_a_film_added_live_scores_as_its_twin_in_the_build(store, publish):
 def test_every_film_can_be_deleted(store, publish):
     generation = publish(store, OLD)
     store.apply(generation, None, ["alien", "heat"])
-    request = Recall(Filter(), TextLeg({"heat": 1}, 5, match_all=True), [VectorLeg("text", axis(0), 5)])
-    answer = store.reader(generation).recall(request)
+    request = Retrieval(
+        Filter(), TextRetriever({"heat": 1}, 5, match_all=True), [VectorRetriever("text", axis(0), 5)]
+    )
+    answer = store.reader(generation).retrieve(request)
     assert (answer.text, answer.total, answer.vectors) == ([], 0, [[]])
 
 
@@ -174,7 +179,7 @@ def test_after_any_updates_recall_is_that_of_the_films_that_remain(store, publis
     generation = publish(store, list(films.values()))
     reader = store.reader(generation)
     for seed in range(1, 5):
-        batch = sorted(rng.sample(random_films(110, seed), 15), key=lambda each: each.serial)
+        batch = sorted(rng.sample(random_films(110, seed), 15), key=lambda each: each.doc_id)
         films |= {each.movie.id: each for each in batch}
         deleted = rng.sample(sorted(films.keys() - {each.movie.id for each in batch}), 8)
         films = {movie_id: each for movie_id, each in films.items() if movie_id not in deleted}
@@ -183,9 +188,9 @@ def test_after_any_updates_recall_is_that_of_the_films_that_remain(store, publis
         oracle = Oracle(list(films.values()))
         for _ in range(15):
             # Sorted, because BM25's statistics may still count the films that are gone.
-            text = TextLeg(random_text_leg(rng).terms, 20, sort="year", facets=True)
-            near = VectorLeg("taste", random_vector(rng, "taste"), 10, among_matches=rng.random() < 0.5)
-            request = Recall(random_filter(rng, 110), text, [near])
-            answer = reader.recall(request)
+            text = TextRetriever(random_text_leg(rng).terms, 20, sort="year", facets=True)
+            near = VectorRetriever("taste", random_vector(rng, "taste"), 10, among_matches=rng.random() < 0.5)
+            request = Retrieval(random_filter(rng, 110), text, [near])
+            answer = reader.retrieve(request)
             oracle.check_text(request, answer)
             oracle.check_vectors(request, answer)

@@ -20,8 +20,8 @@ from support.planted import (
     random_vector,
 )
 
-from hybrid.catalog.movie import Movie
-from hybrid.store.protocol import K1, MAX_TOTAL, B, Filter, Recall, TextLeg, VectorLeg
+from hybrid.schema.movie import Movie
+from hybrid.store.retrieval import K1, MAX_TOTAL, B, Filter, Retrieval, TextRetriever, VectorRetriever
 
 FILMS = random_films(400)
 ORACLE = Oracle(FILMS)
@@ -51,7 +51,7 @@ def reader(reader_of):
 
 @pytest.fixture(scope="module")
 def odd_reader(reader_of):
-    films = [film(text, serial, text, labels=[f"tag:{text} x"]) for serial, text in enumerate(AWKWARD)]
+    films = [film(text, doc_id, text, labels=[f"tag:{text} x"]) for doc_id, text in enumerate(AWKWARD)]
     return reader_of([*films, Film(WHOLE, len(films), [], labels=["plot:" + "长" * 995])])
 
 
@@ -59,8 +59,8 @@ def test_text_leg_scores_filters_sorts_and_counts_as_specified(reader):
     """On Elasticsearch, this is what shows that the formula really is Lucene's."""
     rng = random.Random(1)
     for _ in range(150):
-        request = Recall(random_filter(rng, len(FILMS)), random_text_leg(rng))
-        ORACLE.check_text(request, reader.recall(request))
+        request = Retrieval(random_filter(rng, len(FILMS)), random_text_leg(rng))
+        ORACLE.check_text(request, reader.retrieve(request))
 
 
 def test_vector_legs_find_the_nearest_inside_the_filter(reader):
@@ -68,7 +68,7 @@ def test_vector_legs_find_the_nearest_inside_the_filter(reader):
     for _ in range(60):
         text = rng.choice([None, random_text_leg(rng), random_text_leg(rng)])
         legs = [
-            VectorLeg(
+            VectorRetriever(
                 space,
                 random_vector(rng, space),
                 rng.choice([1, 20]),
@@ -77,8 +77,8 @@ def test_vector_legs_find_the_nearest_inside_the_filter(reader):
             )
             for space in rng.sample(list(WIDTHS), rng.randint(1, 3))
         ]
-        request = Recall(random_filter(rng, len(FILMS)), text, legs)
-        ORACLE.check_vectors(request, reader.recall(request))
+        request = Retrieval(random_filter(rng, len(FILMS)), text, legs)
+        ORACLE.check_vectors(request, reader.retrieve(request))
 
 
 def test_bm25_is_rank_bm25s_but_for_the_idf(reader_of):
@@ -89,28 +89,30 @@ def test_bm25_is_rank_bm25s_but_for_the_idf(reader_of):
         theirs.idf[word] = math.log(1 + (len(films) - frequency + 0.5) / (frequency + 0.5))
     words = ["w0", "w7", "w60"]
 
-    answer = reader_of(films).recall(Recall(Filter(), TextLeg(dict.fromkeys(words, 1.0), len(films))))
+    answer = reader_of(films).retrieve(
+        Retrieval(Filter(), TextRetriever(dict.fromkeys(words, 1.0), len(films)))
+    )
 
-    expected = {f"m{serial}": score for serial, score in enumerate(theirs.get_scores(words)) if score}
+    expected = {f"m{doc_id}": score for doc_id, score in enumerate(theirs.get_scores(words)) if score}
     assert dict(zip(ids(answer.text), answer.text_scores, strict=True)) == pytest.approx(expected, abs=1e-4)
 
 
-def test_ties_go_to_the_lower_serial_and_the_count_stops_at_its_limit(reader_of):
+def test_ties_go_to_the_lower_doc_id_and_the_count_stops_at_its_limit(reader_of):
     count = MAX_TOTAL + 20
-    films = [film(f"m{count - serial}", serial, "same", year=1999) for serial in range(count)]
+    films = [film(f"m{count - doc_id}", doc_id, "same", year=1999) for doc_id in range(count)]
     for each in films[:300]:
         each.vectors = {"text": axis(0)}
     reader, in_order = reader_of(films), [each.movie.id for each in films]
 
     for leg in (
-        TextLeg({"same": 1}, 30),
-        TextLeg({}, 30, match_all=True),
-        TextLeg({"same": 1}, 30, sort="year"),
+        TextRetriever({"same": 1}, 30),
+        TextRetriever({}, 30, match_all=True),
+        TextRetriever({"same": 1}, 30, sort="year"),
     ):
-        answer = reader.recall(Recall(Filter(), leg, [VectorLeg("text", axis(0), 30)]))
+        answer = reader.retrieve(Retrieval(Filter(), leg, [VectorRetriever("text", axis(0), 30)]))
         assert ids(answer.text) == ids(answer.vectors[0]) == in_order[:30]
         assert answer.total == MAX_TOTAL
-    deepest = reader.recall(Recall(Filter(), TextLeg({"same": 1}, MAX_TOTAL, facets=True)))
+    deepest = reader.retrieve(Retrieval(Filter(), TextRetriever({"same": 1}, MAX_TOTAL, facets=True)))
     assert ids(deepest.text) == in_order[:MAX_TOTAL]
     assert deepest.decades == {1990: count}
 
@@ -119,42 +121,42 @@ def test_ties_go_to_the_lower_serial_and_the_count_stops_at_its_limit(reader_of)
     "wanted", [Filter(ids=[]), Filter(labels=["no:such"]), Filter(year_min=2, year_max=1)]
 )
 def test_a_filter_that_nothing_passes_finds_nothing(reader, wanted):
-    text = TextLeg({"w0": 1}, 5, match_all=True, facets=True)
-    answer = reader.recall(Recall(wanted, text, [VectorLeg("text", axis(0), 5)]))
+    text = TextRetriever({"w0": 1}, 5, match_all=True, facets=True)
+    answer = reader.retrieve(Retrieval(wanted, text, [VectorRetriever("text", axis(0), 5)]))
     assert (answer.text, answer.total, answer.vectors, answer.genres) == ([], 0, [[]], {})
 
 
 def test_a_request_without_legs_is_answered_with_nothing(reader):
-    answer = reader.recall(Recall(Filter()))
+    answer = reader.retrieve(Retrieval(Filter()))
     assert (answer.text, answer.total, answer.vectors) == ([], 0, [])
 
 
 def test_a_space_in_which_no_film_has_a_vector_finds_nothing(odd_reader):
-    assert odd_reader.recall(Recall(Filter(), None, [VectorLeg("taste", axis(0, "taste"), 5)])).vectors == [
-        []
-    ]
+    assert odd_reader.retrieve(
+        Retrieval(Filter(), None, [VectorRetriever("taste", axis(0, "taste"), 5)])
+    ).vectors == [[]]
 
 
 def test_thousands_of_seen_films_can_be_left_out(reader):
-    wanted = Filter(without_serials=np.arange(2, 30_000, dtype=np.int32))
-    assert ids(reader.recall(Recall(wanted, TextLeg({}, 5, match_all=True))).text) == ["m0", "m1"]
+    wanted = Filter(without_doc_ids=np.arange(2, 30_000, dtype=np.int32))
+    assert ids(reader.retrieve(Retrieval(wanted, TextRetriever({}, 5, match_all=True))).text) == ["m0", "m1"]
 
 
 @pytest.mark.parametrize("text", AWKWARD)
 def test_terms_labels_and_ids_are_taken_exactly(odd_reader, text):
-    everything = TextLeg({}, 10, match_all=True)
+    everything = TextRetriever({}, 10, match_all=True)
     for request in (
-        Recall(Filter(), TextLeg({text: 1}, 10)),
-        Recall(Filter(labels=[f"tag:{text} x"]), everything),
-        Recall(Filter(ids=[text]), everything),
+        Retrieval(Filter(), TextRetriever({text: 1}, 10)),
+        Retrieval(Filter(labels=[f"tag:{text} x"]), everything),
+        Retrieval(Filter(ids=[text]), everything),
     ):
-        assert ids(odd_reader.recall(request).text) == [text]
+        assert ids(odd_reader.retrieve(request).text) == [text]
     assert list(odd_reader.movies([text])) == [text]
 
 
 def test_a_long_label_filters_too(odd_reader):
-    request = Recall(Filter(labels=["plot:" + "长" * 995]), TextLeg({}, 10, match_all=True))
-    assert ids(odd_reader.recall(request).text) == ["whole"]
+    request = Retrieval(Filter(labels=["plot:" + "长" * 995]), TextRetriever({}, 10, match_all=True))
+    assert ids(odd_reader.retrieve(request).text) == ["whole"]
 
 
 def test_a_film_comes_back_whole_and_unknown_ids_are_left_out(odd_reader):
@@ -174,7 +176,7 @@ def test_each_user_has_their_own_profile(reader, odd_reader):
 
 def test_threads_can_share_a_reader(reader):
     rng = random.Random(3)
-    near = [VectorLeg("text", axis(1), 10)]
-    requests = [Recall(random_filter(rng, len(FILMS)), random_text_leg(rng), near) for _ in range(40)]
+    near = [VectorRetriever("text", axis(1), 10)]
+    requests = [Retrieval(random_filter(rng, len(FILMS)), random_text_leg(rng), near) for _ in range(40)]
     with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(reader.recall, requests)) == [reader.recall(request) for request in requests]
+        assert list(pool.map(reader.recall, requests)) == [reader.retrieve(request) for request in requests]

@@ -8,9 +8,10 @@ from itertools import accumulate
 
 import numpy as np
 
-from hybrid.catalog.movie import Movie
-from hybrid.model.arrays import Blobs, Rows, unit
-from hybrid.store.protocol import MAX_TOTAL, Films, Filter, TextLeg
+from hybrid.schema.arrays import Blobs, Rows, unit
+from hybrid.schema.movie import Movie
+from hybrid.store.documents import Documents
+from hybrid.store.retrieval import MAX_TOTAL, Filter, TextRetriever
 
 WIDTHS = {"text": 16, "taste": 7, "similar": 8}
 GENRES = ["Drama", "Comedy", "Sci-Fi", "动画"]
@@ -20,7 +21,7 @@ WORDS = [f"w{rank}" for rank in range(300)]
 @dataclass
 class Film:
     movie: Movie
-    serial: int
+    doc_id: int
     words: list[str]
     prior: float = 0.0
     labels: list[str] = field(default_factory=list)
@@ -31,8 +32,8 @@ class Film:
         return b"\x00\xff" + self.movie.id.encode()  # not UTF-8, as real records are not
 
 
-def film(movie_id, serial, text, *, prior=0.0, labels=(), vectors=None, **facts):
-    return Film(Movie(movie_id, text, **facts), serial, text.split(), prior, list(labels), vectors or {})
+def film(movie_id, doc_id, text, *, prior=0.0, labels=(), vectors=None, **facts):
+    return Film(Movie(movie_id, text, **facts), doc_id, text.split(), prior, list(labels), vectors or {})
 
 
 def ids(records):
@@ -50,9 +51,9 @@ def pack(films):
             columns.append(terms.setdefault(word, len(terms)))
             counts.append(count)
         ends.append(len(columns))
-    return Films(
+    return Documents(
         movies=[each.movie for each in films],
-        serials=np.array([each.serial for each in films], np.int32),
+        doc_ids=np.array([each.doc_id for each in films], np.int32),
         priors=np.array([each.prior for each in films], np.float32),
         terms=list(terms),
         counts=Rows(np.array(ends, np.int64), np.array(columns, np.int32), np.array(counts, np.float32)),
@@ -75,15 +76,15 @@ def random_films(count, seed=0, lengths=(0, 1, 3, 8, 30, 41, 57, 200)):
     rng = random.Random(seed)
     shares = list(accumulate(1 / (rank + 1) for rank in range(len(WORDS))))
     films = []
-    for serial in range(count):
+    for doc_id in range(count):
         genres = tuple(rng.sample(GENRES, rng.randint(0, 2)))
         films.append(
             film(
-                f"m{serial}",
-                serial,
+                f"m{doc_id}",
+                doc_id,
                 " ".join(rng.choices(WORDS, cum_weights=shares, k=rng.choice(lengths))),
-                prior=1 - math.log1p(serial) / math.log1p(count),
-                labels=[*(f"genre:{genre}" for genre in genres), f"person:P {serial % 50}"],
+                prior=1 - math.log1p(doc_id) / math.log1p(count),
+                labels=[*(f"genre:{genre}" for genre in genres), f"person:P {doc_id % 50}"],
                 vectors={space: random_vector(rng, space) for space in WIDTHS if rng.random() < 0.8},
                 genres=genres,
                 year=rng.choice([None, *range(1985, 2005)]),
@@ -100,16 +101,16 @@ def random_filter(rng, count):
         "year_min": rng.randint(1985, 1995),
         "year_max": rng.randint(1995, 2005),
         "min_rating": rng.choice([3.3, 3.7]),
-        "ids": [f"m{serial}" for serial in rng.sample(range(count + 5), 60)],
-        "without_ids": [f"m{serial}" for serial in rng.sample(range(40), 10)] + ["unknown"],
-        "without_serials": np.array(rng.sample(range(count + 5), 50), np.int32),
+        "ids": [f"m{doc_id}" for doc_id in rng.sample(range(count + 5), 60)],
+        "without_ids": [f"m{doc_id}" for doc_id in rng.sample(range(40), 10)] + ["unknown"],
+        "without_doc_ids": np.array(rng.sample(range(count + 5), 50), np.int32),
     }
     return Filter(**{name: value for name, value in choices.items() if rng.random() < 0.17})
 
 
 def random_text_leg(rng):
     words = rng.sample(WORDS[:8], rng.randint(0, 2)) + rng.sample([*WORDS, "unseen"], rng.randint(0, 4))
-    return TextLeg(
+    return TextRetriever(
         {word: rng.choice([0.3, 1.0, 2.5]) for word in words},
         size=rng.choice([0, 1, 10, 80]),
         prior_weight=rng.choice([0.0, 3.0]),
@@ -136,7 +137,7 @@ def passes(film, wanted):
         and (wanted.min_rating is None or (movie.rating is not None and movie.rating >= wanted.min_rating))
         and (wanted.ids is None or movie.id in wanted.ids)
         and movie.id not in wanted.without_ids
-        and (wanted.without_serials is None or film.serial not in wanted.without_serials)
+        and (wanted.without_doc_ids is None or film.doc_id not in wanted.without_doc_ids)
     )
 
 
@@ -166,7 +167,7 @@ class Oracle:
         matches = self.matches(request.filter, leg)
         assert answer.total == min(len(matches), MAX_TOTAL)
         if leg.sort:
-            matches.sort(key=lambda film: (-(getattr(film.movie, leg.sort) or -1), film.serial))
+            matches.sort(key=lambda film: (-(getattr(film.movie, leg.sort) or -1), film.doc_id))
             assert ids(answer.text) == [film.movie.id for film in matches[: leg.size]]
             assert answer.text_scores == [0] * len(answer.text)
         else:

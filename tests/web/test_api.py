@@ -8,8 +8,8 @@ import msgspec
 import pytest
 from web.serving import ODD_ID, ids
 
-from hybrid.catalog.genres import genre_key
-from hybrid.search.messages import MAX_IDS, MAX_K, MAX_QUERY_LENGTH
+from hybrid.analysis.genres import genre_key
+from hybrid.schema.messages import MAX_IDS, MAX_K, MAX_QUERY_LENGTH
 from hybrid.web.wire import MAX_BODY_BYTES
 
 

@@ -7,7 +7,7 @@ import httpx
 import pytest
 from web.serving import eventually, serving, write_catalogue
 
-from hybrid.catalog.load import load_dataset
+from hybrid.ingest.load import load_dataset
 
 EVENT = {"query": "港口\n\u2028harbour", "shown": ["1", "2", "3"], "clicked": ["2"]}
 

@@ -12,7 +12,7 @@ import msgspec
 from hybrid.api import Index
 from hybrid.cli.terminal import counted, say, show_json
 from hybrid.errors import NotFoundError, RequestError
-from hybrid.search.messages import Request, parse_request
+from hybrid.schema.messages import Request, parse_request
 
 MAX_LINE_BYTES = 1 << 20
 

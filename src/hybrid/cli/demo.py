@@ -16,7 +16,7 @@ from hybrid.cli.terminal import say, show, stopwatch
 from hybrid.errors import MissingIndexError, StoreError
 
 if TYPE_CHECKING:
-    from hybrid.catalog.dataset import Dataset
+    from hybrid.schema.dataset import Dataset
     from hybrid.store.protocol import Store
 
 DEMO_INDEX = "demo"
@@ -37,8 +37,8 @@ TOUR: list[tuple[str, str, str, dict[str, Any]]] = [
 
 def demo(name: IndexName = DEMO_INDEX, es: EsUrl = None) -> None:
     """Index the bundled sample and show what the product does."""
-    from hybrid.catalog.load import load_dataset
-    from hybrid.indexing.build import build
+    from hybrid.index.build import build
+    from hybrid.ingest.load import load_dataset
 
     index = hybrid.open(name, es=es)
     dataset = load_dataset(sample.FILMS, ratings=sample.RATINGS, judgments=sample.JUDGMENTS)
@@ -64,7 +64,7 @@ def demo(name: IndexName = DEMO_INDEX, es: EsUrl = None) -> None:
     )
 
 
-def _check_free(store: "Store", name: str, dataset: "Dataset") -> None:
+def _check_free(store: Store, name: str, dataset: Dataset) -> None:
     """The demo replaces an earlier demo, and nothing else."""
     with suppress(MissingIndexError):
         built_from = [(file["name"], file["rows"]) for file in store.live().about["files"]]

@@ -13,8 +13,8 @@ from hybrid.cli.terminal import say, shorten, show, show_json, stopwatch, table
 from hybrid.errors import RequestError
 
 if TYPE_CHECKING:
+    from hybrid.evaluate.output.table import Table
     from hybrid.evaluate.report import Film, Miss, Report
-    from hybrid.evaluate.table import Table
 
 _WIDTH = 110
 
@@ -57,10 +57,10 @@ def evaluate(
         raise RequestError(
             f"{'--vectors' if vectors else '--trec'} needs queries: give --judgments FILE too."
         )
-    from hybrid.evaluate import outputs
     from hybrid.evaluate.evaluation import evaluate_index
+    from hybrid.evaluate.output import files
 
-    outputs.prepare(html, trec, inputs=[path for path in (judgments, ratings) if path])
+    files.prepare(html, trec, inputs=[path for path in (judgments, ratings) if path])
     progress = stopwatch()
     evaluation = evaluate_index(
         hybrid.open(name, es),
@@ -80,13 +80,13 @@ def evaluate(
         show_json(evaluation.report)
     else:
         show(*_lines(evaluation.report)[:-1])
-    outputs.write(evaluation, html, trec)
+    files.write(evaluation, html, trec)
     say(*(f"Wrote {path}." for path in (html, trec) if path))
 
 
-def _lines(report: "Report") -> list[str]:
+def _lines(report: Report) -> list[str]:
     """Each block ends in an empty line."""
-    from hybrid.evaluate.summary import ratings_tables, systems_table
+    from hybrid.evaluate.output.summary import ratings_tables, systems_table
 
     lines = []
     if judged := report.judgments:
@@ -98,8 +98,8 @@ def _lines(report: "Report") -> list[str]:
     return lines
 
 
-def _block(figures: "Table", notes: list[str]) -> list[str]:
-    from hybrid.evaluate.table import spell
+def _block(figures: Table, notes: list[str]) -> list[str]:
+    from hybrid.evaluate.output.table import spell
 
     rows = [figures.columns, *([spell(cell) for cell in row] for row in figures.rows)]
     return [
@@ -113,8 +113,8 @@ def _block(figures: "Table", notes: list[str]) -> list[str]:
     ]
 
 
-def _misses(misses: "list[Miss]") -> list[str]:
-    def first(films: "list[Film]") -> str:
+def _misses(misses: list[Miss]) -> list[str]:
+    def first(films: list[Film]) -> str:
         return shorten(str(films[0]), 32) if films else "(nothing)"
 
     rows = [

@@ -39,8 +39,8 @@ def index(
     es: EsUrl = None,
 ) -> None:
     """Learn from a catalogue and build the index. The old one serves until the new one is whole."""
-    from hybrid.catalog.load import load_dataset
-    from hybrid.indexing.build import build
+    from hybrid.index.build import build
+    from hybrid.ingest.load import load_dataset
     from hybrid.store.connect import open_store
 
     columns = pairs(fields, "--field")

@@ -9,7 +9,7 @@ from typer import Argument, BadParameter, Option
 import hybrid
 from hybrid.cli.options import DEFAULT_INDEX, EsUrl, IndexName
 from hybrid.cli.terminal import counted, say, show, show_json
-from hybrid.inspection import projector
+from hybrid.evaluate.inspection import projector
 
 
 def kibana(
@@ -21,7 +21,7 @@ def kibana(
     es: EsUrl = None,
 ) -> None:
     """Install a data view, search and dashboard in Kibana."""
-    from hybrid.inspection.kibana import install, saved_objects
+    from hybrid.evaluate.inspection.kibana import install, saved_objects
 
     if only_print == bool(url):
         raise BadParameter("give either Kibana's URL or --print.", param_hint="--url")

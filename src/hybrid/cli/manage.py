@@ -10,7 +10,7 @@ from hybrid.cli.terminal import counted, say, show, show_json, table
 from hybrid.store.connect import open_store
 
 if TYPE_CHECKING:
-    from hybrid.indexing.info import Info
+    from hybrid.index.info import Info
 
 
 def upsert(
@@ -20,8 +20,8 @@ def upsert(
     es: EsUrl = None,
 ) -> None:
     """Add or replace films, without training."""
-    from hybrid.catalog.load import load_movies
-    from hybrid.indexing import updates
+    from hybrid.index import updates
+    from hybrid.ingest.load import load_movies
 
     movies, report = load_movies(file, pairs(fields, "--field"))
     say_read([report])
@@ -35,7 +35,7 @@ def delete(
     es: EsUrl = None,
 ) -> None:
     """Remove films from the live index."""
-    from hybrid.indexing import updates
+    from hybrid.index import updates
 
     done = updates.delete(open_store(name, es), ids)
     if done.unknown:
@@ -45,7 +45,7 @@ def delete(
 
 def rollback(name: IndexName = DEFAULT_INDEX, es: EsUrl = None) -> None:
     """Return to the previous generation, keeping live updates."""
-    from hybrid.indexing import updates
+    from hybrid.index import updates
 
     done = updates.rollback(open_store(name, es))
     say(
@@ -56,7 +56,7 @@ def rollback(name: IndexName = DEFAULT_INDEX, es: EsUrl = None) -> None:
 
 def info(as_json: AsJson = False, name: IndexName = DEFAULT_INDEX, es: EsUrl = None) -> None:
     """Show what is live and what it was built from."""
-    from hybrid.indexing.info import describe
+    from hybrid.index.info import describe
 
     found = describe(open_store(name, es))
     store = "elasticsearch" if es else "embedded"  # not the URL, which may hold a password
@@ -66,7 +66,7 @@ def info(as_json: AsJson = False, name: IndexName = DEFAULT_INDEX, es: EsUrl = N
         show(*table([("index", name), ("store", store), *_facts(found)]))
 
 
-def _facts(found: "Info") -> list[tuple[str, str]]:
+def _facts(found: Info) -> list[tuple[str, str]]:
     about = found.live.about
     return [
         ("generation", found.live.name),

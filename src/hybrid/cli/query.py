@@ -11,7 +11,7 @@ from hybrid.cli.search_options import with_search_options
 from hybrid.cli.terminal import say, show, show_json
 
 if TYPE_CHECKING:
-    from hybrid.search.messages import Response
+    from hybrid.schema.messages import Response
 
 
 @with_search_options
@@ -65,7 +65,7 @@ def similar(
     _show(hybrid.open(name, es=es).similar(" ".join(words), **fields), fields, as_json)
 
 
-def _show(response: "Response", fields: dict[str, Any], as_json: bool) -> None:
+def _show(response: Response, fields: dict[str, Any], as_json: bool) -> None:
     if as_json:
         show_json(response)
     else:
@@ -73,7 +73,7 @@ def _show(response: "Response", fields: dict[str, Any], as_json: bool) -> None:
 
 
 def _show_request(name: str, es: str | None, fields: dict[str, Any]) -> None:
-    from hybrid.search.messages import parse_request
+    from hybrid.schema.messages import parse_request
     from hybrid.store.elastic.requests import Shape, dev_tools
 
     index = hybrid.open(name, es=es)

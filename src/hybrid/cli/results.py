@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 from hybrid.cli.terminal import counted, say, shorten, show, table
 
 if TYPE_CHECKING:
-    from hybrid.search.messages import Hit, Response
+    from hybrid.schema.messages import Hit, Response
 
 TITLE_CELLS, GENRE_CELLS = 48, 34
 _HEADER = ("#", "title", "year", "genres", "rating", "score", "id")
 _INDENT = " " * 6
 
 
-def show_response(response: "Response", offset: int = 0) -> None:
+def show_response(response: Response, offset: int = 0) -> None:
     """The hits on stdout, and what is said about them on stderr."""
     if film := response.similar_to:
         say(f"Films like {film.title} ({f'{film.year}, ' if film.year else ''}id {film.id}).")
@@ -29,7 +29,7 @@ def show_response(response: "Response", offset: int = 0) -> None:
         say("No films found.")
 
 
-def hit_lines(hits: "list[Hit]", offset: int = 0) -> Iterator[str]:
+def hit_lines(hits: list[Hit], offset: int = 0) -> Iterator[str]:
     """A table of the hits, with each one's details and explanation under it."""
     if not hits:
         return
@@ -43,7 +43,7 @@ def hit_lines(hits: "list[Hit]", offset: int = 0) -> Iterator[str]:
         yield from (f"{_INDENT}{part.value:+8.3f}  {part.name}" for part in parts)
 
 
-def _row(rank: int, hit: "Hit") -> tuple[str, ...]:
+def _row(rank: int, hit: Hit) -> tuple[str, ...]:
     return (
         str(rank),
         shorten(hit.title, TITLE_CELLS),
@@ -55,7 +55,7 @@ def _row(rank: int, hit: "Hit") -> tuple[str, ...]:
     )
 
 
-def _details(hit: "Hit") -> list[str]:
+def _details(hit: Hit) -> list[str]:
     if hit.details is None:
         return []
     facts = [*hit.details.items(), ("votes", hit.votes), *hit.extra.items()]

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 from hybrid.cli.terminal import counted, say
 
 if TYPE_CHECKING:
-    from hybrid.catalog.dataset import FileReport
-    from hybrid.indexing.build import Summary
+    from hybrid.index.build import Summary
+    from hybrid.schema.dataset import FileReport
 
 
-def say_read(files: "Iterable[FileReport]") -> None:
+def say_read(files: Iterable[FileReport]) -> None:
     for file in files:
         say(f"Read {file.name} ({file.role}): {counted(file.rows, 'row')}.")
         if file.columns:
@@ -18,7 +18,7 @@ def say_read(files: "Iterable[FileReport]") -> None:
         say(*(f"  Warning: {warning}" for warning in file.warnings))
 
 
-def say_built(name: str, summary: "Summary") -> None:
+def say_built(name: str, summary: Summary) -> None:
     say(*summary.notes)
     if summary.updates_discarded:
         say(f"Live updates: {summary.updates_discarded:,} discarded.")

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from rank_bm25 import BM25Okapi
 
-from hybrid.catalog.movie import Movie
+from hybrid.schema.movie import Movie
 
 
 class Baseline:

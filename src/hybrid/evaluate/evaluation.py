@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hybrid.api import Index
-from hybrid.catalog.dataset import FileReport
-from hybrid.catalog.load import load_judgments, load_ratings
 from hybrid.errors import StoreError
 from hybrid.evaluate.judged import evaluate_judgments
-from hybrid.evaluate.ratings import evaluate_ratings
+from hybrid.evaluate.ratings.evaluation import evaluate_ratings
 from hybrid.evaluate.report import Report
 from hybrid.evaluate.runs import Run, Topic
 from hybrid.evaluate.snapshot import Snapshot
+from hybrid.ingest.load import load_judgments, load_ratings
+from hybrid.schema.dataset import FileReport
 from hybrid.store.protocol import GenerationGoneError
 
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from hybrid.catalog.dataset import Judged
 from hybrid.evaluate import metrics
 from hybrid.evaluate.baseline import Baseline
 from hybrid.evaluate.lift import lift
@@ -14,6 +13,7 @@ from hybrid.evaluate.runs import BASELINE, DEPTH, Run, Topic, baseline_run, mode
 from hybrid.evaluate.snapshot import Snapshot
 from hybrid.evaluate.split import split
 from hybrid.evaluate.vectors import vector_runs
+from hybrid.schema.dataset import Judged
 
 _FILMS_SHOWN = 3
 

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from hybrid.evaluate.lift import Lift
-from hybrid.evaluate.ratings import RatingsReport
+from hybrid.evaluate.ratings.evaluation import RatingsReport
 from hybrid.evaluate.split import Counts
 
 

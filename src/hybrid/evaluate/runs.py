@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from hybrid.errors import RequestError
 from hybrid.evaluate.baseline import Baseline
-from hybrid.model.record import card
-from hybrid.search.depth import OPEN
-from hybrid.search.messages import Mode, Request, parse_request
+from hybrid.query.depth import OPEN
+from hybrid.schema.messages import Mode, Request, parse_request
+from hybrid.schema.record import card
 from hybrid.search.searcher import Searcher
 
 DEPTH = 100  # films in a ranking

@@ -7,14 +7,14 @@ import numpy as np
 from msgspec.structs import replace
 
 from hybrid.api import Index
-from hybrid.catalog.dataset import Dataset, Judged, Ratings
-from hybrid.catalog.movie import Movie
 from hybrid.errors import StoreError
-from hybrid.learn.train import train
-from hybrid.model.arrays import Hashes
+from hybrid.schema.arrays import Hashes
+from hybrid.schema.dataset import Dataset, Judged, Ratings
+from hybrid.schema.movie import Movie
 from hybrid.search.searcher import Searcher
 from hybrid.store.embedded.segment import Segment
 from hybrid.store.protocol import Generation
+from hybrid.training.train import train
 
 
 @dataclass
@@ -24,7 +24,7 @@ class Snapshot:
     movies: list[Movie]  # live updates included; best known first, as in a `Dataset`
 
     @classmethod
-    def of(cls, index: Index) -> "Snapshot":
+    def of(cls, index: Index) -> Snapshot:
         generation, searcher = index.store.live(fresh=True), index.searcher()
         movies = sorted(searcher.reader.all_movies(), key=lambda movie: (-(movie.votes or 0), movie.id))
         if not movies:

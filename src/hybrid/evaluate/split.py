@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from hybrid.catalog.dataset import Judged
+from hybrid.analysis.query_keys import are_among, query_key
 from hybrid.errors import InputError
 from hybrid.evaluate.metrics import relevant
-from hybrid.model.arrays import Lookup, hash_text
-from hybrid.model.queries import are_among, query_key
+from hybrid.schema.arrays import Lookup, hash_text
+from hybrid.schema.dataset import Judged
 
 # New queries are scored on the index itself if there are this many, or they are this share of all.
 _ENOUGH, _ENOUGH_SHARE = 100, 0.1

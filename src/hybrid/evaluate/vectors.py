@@ -6,19 +6,19 @@ from dataclasses import replace
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from hybrid.catalog.movie import Movie
+from hybrid.encoders.term_vectors import TermVectors
 from hybrid.evaluate.runs import Run, Topic
-from hybrid.learn import records
-from hybrid.learn.corpus import Corpus, read_catalogue
-from hybrid.learn.vectors.stages import Kind, Stages
-from hybrid.model.arrays import Floats, hash_text
-from hybrid.model.model import Model
-from hybrid.model.record import card
-from hybrid.model.vocabulary import Space
-from hybrid.search.pool import Pool
+from hybrid.query.parser import understand
+from hybrid.schema.arrays import Floats, hash_text
+from hybrid.schema.movie import Movie
+from hybrid.schema.record import card
+from hybrid.search.model import Model
 from hybrid.search.searcher import Searcher
-from hybrid.search.understand import understand
-from hybrid.store.protocol import Filter, Recall, TextLeg
+from hybrid.store.candidates import Candidates
+from hybrid.store.retrieval import Filter, Retrieval, TextRetriever
+from hybrid.training import records
+from hybrid.training.corpus import Corpus, read_catalogue
+from hybrid.training.vectors.stages import Kind, Stages
 
 WORD_SUM = "word-sum"
 # One training gives all the kinds of a group.
@@ -42,7 +42,7 @@ def vector_runs(
     judged = {movie_id for topic in topics for movie_id in topic.grades}
     rows = {movie.id: row for row, movie in enumerate(movies) if movie.id in judged}
 
-    def run(name: str, space: Space, films: dict[str, Floats]) -> Run:
+    def run(name: str, space: TermVectors, films: dict[str, Floats]) -> Run:
         rankings = [
             _by_cosine(space.embed(numbers), {film: films[film] for film in topic.grades if film in films})
             for topic, numbers in zip(topics, terms, strict=True)
@@ -59,7 +59,7 @@ def vector_runs(
 
 def _learn(
     model: Model, movies: Sequence[Movie], seed: int, progress: Callable[[str], None]
-) -> Iterator[tuple[str, Space, Floats]]:
+) -> Iterator[tuple[str, TermVectors, Floats]]:
     corpus, _ = read_catalogue(movies)
     vocabulary, priors = corpus.vocabulary(), records.priors(movies, records.measure_norms(corpus))
     for group in _GROUPS:
@@ -70,7 +70,7 @@ def _learn(
             yield name, _renumbered(space, corpus, model), vectors
 
 
-def _renumbered(space: Space, corpus: Corpus, model: Model) -> Space:
+def _renumbered(space: TermVectors, corpus: Corpus, model: Model) -> TermVectors:
     """Queries come in the model's term numbers, which live updates set apart from those of a new corpus."""
     numbers = model.vocabulary.lookup.find(corpus.terms)
     rows = np.full(len(model.vocabulary.lookup), len(space.vectors) - 1, np.int32)
@@ -82,8 +82,10 @@ def _stored_vectors(searcher: Searcher, ids: list[str]) -> dict[str, Floats]:
     found = []
     for start in range(0, len(ids), _IDS_A_REQUEST):
         wanted = Filter(ids=ids[start : start + _IDS_A_REQUEST])
-        found += searcher.reader.recall(Recall(wanted, TextLeg({}, _IDS_A_REQUEST, match_all=True))).text
-    return {card(record).id: vector for record, vector in zip(found, Pool(found).vectors, strict=True)}
+        found += searcher.reader.retrieve(
+            Retrieval(wanted, TextRetriever({}, _IDS_A_REQUEST, match_all=True))
+        ).text
+    return {card(record).id: vector for record, vector in zip(found, Candidates(found).vectors, strict=True)}
 
 
 def _by_cosine(query: Floats | None, films: dict[str, Floats]) -> list[str]:

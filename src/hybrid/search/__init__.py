@@ -1,1 +1,1 @@
-"""In what order?"""
+"""The pipeline, and the response."""

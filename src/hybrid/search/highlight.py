@@ -2,9 +2,9 @@
 
 import re
 
-from hybrid.search.intent import FILLER
-from hybrid.text.analyzer import stem
-from hybrid.text.normalize import HAN, fold, has_han, runs
+from hybrid.analysis.analyzer import stem
+from hybrid.analysis.normalize import HAN, fold, has_han, runs
+from hybrid.query.intent import FILLER
 
 _PIECE = re.compile(rf"[{HAN}]+|(?:[^\W_{HAN}]|[\u0300-\u036f]|['’](?=\w))+")
 

@@ -7,14 +7,15 @@ from time import perf_counter
 import numpy as np
 from msgspec import Struct
 
-from hybrid.catalog.genres import genre_key
-from hybrid.model.model import Model
-from hybrid.model.record import card
+from hybrid.analysis.genres import genre_key
+from hybrid.ranking.ranker import Scored
+from hybrid.schema.messages import Facets, Hit, Options, Part
+from hybrid.schema.record import card
 from hybrid.search.highlight import highlight
-from hybrid.search.messages import Facets, Hit, Options, Part
-from hybrid.search.pool import Pool
-from hybrid.search.ranking import Scored
-from hybrid.store.protocol import Reader, Recalled, SortKey
+from hybrid.search.model import Model
+from hybrid.store.candidates import Candidates
+from hybrid.store.protocol import Reader
+from hybrid.store.retrieval import Retrieved, SortKey
 
 _DETAILS = ("aliases", "plot", "directors", "actors", "writers", "characters", "tags")
 
@@ -27,9 +28,9 @@ class Listing(Struct, frozen=True):
     parts: Callable[[int], list[tuple[str, float]]]  # by place in the list
 
 
-def listing(pool: Pool, scored: Scored, rest: Iterable[bytes] = ()) -> Listing:
+def listing(pool: Candidates, scored: Scored, rest: Iterable[bytes] = ()) -> Listing:
     """The pool by score. Then the `rest` that are not in it, each scored a little below the one before."""
-    order = np.lexsort((pool.serials, -scored.scores))
+    order = np.lexsort((pool.doc_ids, -scored.scores))
     films, scores = order.tolist(), scored.scores[order].tolist()
     records = list(map(pool.records.__getitem__, films))
     if rest:
@@ -45,7 +46,7 @@ def listing(pool: Pool, scored: Scored, rest: Iterable[bytes] = ()) -> Listing:
 def sorted_listing(records: list[bytes], key: SortKey) -> Listing:
     """Highest first and unknown last. The score is the value."""
     values = [float(getattr(card(record), key) or 0) for record in records]
-    order = np.lexsort((Pool(records).serials, -np.array(values, np.float32))).tolist()
+    order = np.lexsort((Candidates(records).doc_ids, -np.array(values, np.float32))).tolist()
     scores = [values[at] for at in order]
     return Listing([records[at] for at in order], scores, lambda place: [(key, scores[place])])
 
@@ -80,7 +81,7 @@ def hits(listing: Listing, options: Options, reader: Reader, words: list[str] | 
     return page
 
 
-def facets(model: Model, found: Recalled | None, others: Iterable[bytes]) -> Facets:
+def facets(model: Model, found: Retrieved | None, others: Iterable[bytes]) -> Facets:
     """The store's counts of the text matches, plus the films that only another leg found."""
     by_genre, by_decade = Counter(found.genres if found else {}), Counter(found.decades if found else {})
     for film in map(card, others):

@@ -6,21 +6,23 @@ from time import perf_counter
 
 import numpy as np
 
-from hybrid.model.arrays import Floats
-from hybrid.model.model import Model
-from hybrid.search import page, ranking
-from hybrid.search.depth import depth_of
-from hybrid.search.filters import filter_of
-from hybrid.search.fusion import fuse
-from hybrid.search.messages import Request, Response
-from hybrid.search.personal import Person, kept_to_query, meet
-from hybrid.search.pool import Pool
-from hybrid.search.query import Query
-from hybrid.search.ranking import Scored
+from hybrid.analysis.fields import FIELDS
+from hybrid.personal.person import Person, kept_to_query, meet
+from hybrid.query.depth import depth_of
+from hybrid.query.filters import filter_of
+from hybrid.query.parsed import Query
+from hybrid.query.parser import understand
+from hybrid.ranking import ranker
+from hybrid.ranking.fusion import fuse
+from hybrid.ranking.ranker import Scored
+from hybrid.schema.arrays import Floats
+from hybrid.schema.messages import Request, Response
+from hybrid.search import page
+from hybrid.search.model import Model
 from hybrid.search.similar import films_like
-from hybrid.search.understand import understand
-from hybrid.store.protocol import MAX_TOTAL, Reader, Recall, Recalled, TextLeg, VectorLeg
-from hybrid.text.fields import FIELDS
+from hybrid.store.candidates import Candidates
+from hybrid.store.protocol import Reader
+from hybrid.store.retrieval import MAX_TOTAL, Retrieval, Retrieved, TextRetriever, VectorRetriever
 
 _PLAIN = Request(query="")
 
@@ -48,7 +50,7 @@ class Searcher:
     def _answer(self, query: Query, request: Request) -> Response:
         person = meet(self.model, self.reader, request)
         recall = self.plan(query, request, person)
-        found = self.reader.recall(recall)
+        found = self.reader.retrieve(recall)
         depth = depth_of(query, request).text
         pool = _pool(found, depth)
         impacts = pool.impacts(query)
@@ -74,14 +76,14 @@ class Searcher:
             response.facets = page.facets(self.model, found, others)
         return response
 
-    def pool(self, query: Query, request: Request = _PLAIN) -> Pool:
+    def pool(self, query: Query, request: Request = _PLAIN) -> Candidates:
         """The films that would be re-ranked."""
-        return _pool(self.reader.recall(self.plan(query, request)), depth_of(query, request).text)
+        return _pool(self.reader.retrieve(self.plan(query, request)), depth_of(query, request).text)
 
-    def plan(self, query: Query, request: Request, person: Person | None = None) -> Recall:
+    def plan(self, query: Query, request: Request, person: Person | None = None) -> Retrieval:
         """What the store is asked."""
         depth = depth_of(query, request)
-        text = TextLeg(
+        text = TextRetriever(
             query.boosts,
             size=min(max(depth.text, request.offset + request.k), MAX_TOTAL),
             prior_weight=depth.prior_weight,
@@ -89,7 +91,7 @@ class Searcher:
             sort=request.sort,
             facets=request.facets,
         )
-        return Recall(
+        return Retrieval(
             filter_of(request, request.ids, seen=person.seen if person else None),
             text if request.mode != "knn" or text.match_all else None,
             [leg] if (leg := _vector_leg(query, request, person, depth.vector)) else [],
@@ -100,36 +102,36 @@ class Searcher:
         request: Request,
         query: Query,
         person: Person | None,
-        found: Recalled,
-        pool: Pool,
+        found: Retrieved,
+        pool: Candidates,
         impacts: Floats,
     ) -> Scored:
         if request.mode == "knn" and query.vector is not None:
-            return ranking.named("cosine", pool.vectors @ query.vector)
+            return ranker.named("cosine", pool.vectors @ query.vector)
         if request.mode in ("bm25", "knn"):
             scores = np.array(found.text_scores[: len(pool)], np.float32)
-            return ranking.named("keywords and popularity", scores)
+            return ranker.named("keywords and popularity", scores)
         if request.mode == "fused":
             by_text = found.text[: depth_of(query, request).text]
             return fuse(query, pool, by_text, [*chain(*found.vectors)])
-        scored = ranking.by_ranker(self.model, query, pool, impacts)
+        scored = ranker.by_ranker(self.model, query, pool, impacts)
         text_scores = scored.scores  # which film a title means does not depend on who typed it
         if person:
             taste = person.score(pool, broad=query.broad)
             scored = scored.plus(kept_to_query(taste, impacts[: query.word_slots]) if query.broad else taste)
-        return ranking.with_lead(scored, ranking.typed_film(query, pool, impacts, text_scores))
+        return ranker.with_lead(scored, ranker.typed_film(query, pool, impacts, text_scores))
 
 
-def _vector_leg(query: Query, request: Request, person: Person | None, size: int) -> VectorLeg | None:
+def _vector_leg(query: Query, request: Request, person: Person | None, size: int) -> VectorRetriever | None:
     if request.mode == "bm25" or (request.ids is not None and request.mode != "fused"):
         return None
     if query.broad and request.mode != "knn":
         # Every comedy is as close to "comedy" as the next, so only taste can tell them apart.
         return person.leg if person and request.ids is None and not request.sort else None
-    return None if query.vector is None else VectorLeg("text", query.vector, size)
+    return None if query.vector is None else VectorRetriever("text", query.vector, size)
 
 
-def _pool(found: Recalled, depth: int) -> Pool:
+def _pool(found: Retrieved, depth: int) -> Candidates:
     # A record's start tells films apart, and is far quicker to hash than the whole.
     records = chain(found.text[:depth], *found.vectors)
-    return Pool(list({record[:48]: record for record in records}.values()))
+    return Candidates(list({record[:48]: record for record in records}.values()))

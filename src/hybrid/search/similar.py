@@ -5,20 +5,21 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from hybrid.analysis.fields import Field
 from hybrid.errors import NotFoundError
-from hybrid.model.record import card
-from hybrid.search import page, ranking
-from hybrid.search.depth import OPEN
-from hybrid.search.filters import filter_of
-from hybrid.search.intent import liked_title
-from hybrid.search.likeness import Likeness
-from hybrid.search.messages import Options, Request, Response, Source
-from hybrid.search.personal import fetch, meet
-from hybrid.search.pool import Pool
-from hybrid.search.query import WORD, Query
-from hybrid.search.understand import understand
-from hybrid.store.protocol import Filter, Recall, TextLeg
-from hybrid.text.fields import Field
+from hybrid.personal.person import fetch, meet
+from hybrid.query.depth import OPEN
+from hybrid.query.filters import filter_of
+from hybrid.query.intent import liked_title
+from hybrid.query.parsed import WORD, Query
+from hybrid.query.parser import understand
+from hybrid.ranking import ranker
+from hybrid.ranking.likeness import Likeness
+from hybrid.schema.messages import Options, Request, Response, Source
+from hybrid.schema.record import card
+from hybrid.search import page
+from hybrid.store.candidates import Candidates
+from hybrid.store.retrieval import Filter, Retrieval, TextRetriever
 
 if TYPE_CHECKING:
     from hybrid.search.searcher import Searcher
@@ -28,7 +29,7 @@ _CANDIDATES = 20  # for the film that a title names
 _NAMED_SHARE = 0.75  # of the words given, that a title must hold to be the one meant
 
 
-def similar(searcher: "Searcher", id_or_title: str, options: Options) -> Response:
+def similar(searcher: Searcher, id_or_title: str, options: Options) -> Response:
     """An id wins over a title that is spelled the same."""
     started = perf_counter()
     named = fetch(searcher.reader, [id_or_title]) or _by_title(searcher, id_or_title)
@@ -39,7 +40,7 @@ def similar(searcher: "Searcher", id_or_title: str, options: Options) -> Respons
     return response
 
 
-def films_like(searcher: "Searcher", query: Query, request: Request) -> Response | None:
+def films_like(searcher: Searcher, query: Query, request: Request) -> Response | None:
     """Answers "movies like Heat" with Heat, then films like it. None for any other query."""
     title = liked_title(request.query) if request.mode == "ranked" and request.ids is None else None
     # "Like Water for Chocolate" is a title.
@@ -49,7 +50,7 @@ def films_like(searcher: "Searcher", query: Query, request: Request) -> Response
     return _neighbours(searcher, named, request, with_source=True) if named else None
 
 
-def _neighbours(searcher: "Searcher", named: Pool, options: Options, with_source: bool) -> Response:
+def _neighbours(searcher: Searcher, named: Candidates, options: Options, with_source: bool) -> Response:
     model, reader = searcher.model, searcher.reader
     source = card(named.records[0])
     likeness, person = Likeness(model, named, 0), meet(model, reader, options)
@@ -58,18 +59,18 @@ def _neighbours(searcher: "Searcher", named: Pool, options: Options, with_source
     records: list[bytes] = []
     if leg := likeness.leg(_POOL_IN_A_SEARCH if with_source else POOL):
         wanted = filter_of(options, seen=seen, without=source.id)
-        records = reader.recall(Recall(wanted, vectors=[leg])).vectors[0]
+        records = reader.retrieve(Retrieval(wanted, vectors=[leg])).vectors[0]
     first: list[bytes] = []
     if with_source and filter_of(options, seen=seen).is_open:
         first = named.records
     elif with_source:  # it too must pass the filters
-        itself = Recall(filter_of(options, [source.id], seen=seen), TextLeg({}, 1, match_all=True))
-        first = reader.recall(itself).text
-    pool = Pool(first + records)
+        itself = Retrieval(filter_of(options, [source.id], seen=seen), TextRetriever({}, 1, match_all=True))
+        first = reader.retrieve(itself).text
+    pool = Candidates(first + records)
     scored = likeness.score(pool)
     if person:
         scored = scored.plus(person.score(pool, broad=False))
-    scored = ranking.with_lead(scored, 0 if first else None)
+    scored = ranker.with_lead(scored, 0 if first else None)
 
     listing = page.sorted_listing(pool.records, options.sort) if options.sort else page.listing(pool, scored)
     response = Response(page.hits(listing, options, reader), len(pool), 0.0)
@@ -79,18 +80,18 @@ def _neighbours(searcher: "Searcher", named: Pool, options: Options, with_source
     return response
 
 
-def _by_title(searcher: "Searcher", title: str) -> Pool | None:
+def _by_title(searcher: Searcher, title: str) -> Candidates | None:
     """A pool of the one film that is named."""
     query = understand(searcher.model, title, as_title=True)
-    leg = TextLeg(query.boosts, _CANDIDATES, OPEN.prior_weight)
-    if not query.shares or not (pool := Pool(searcher.reader.recall(Recall(Filter(), leg)).text)):
+    leg = TextRetriever(query.boosts, _CANDIDATES, OPEN.prior_weight)
+    if not query.shares or not (pool := Candidates(searcher.reader.retrieve(Retrieval(Filter(), leg)).text)):
         return None
     impacts = pool.impacts(query)
-    scores = ranking.by_ranker(searcher.model, query, pool, impacts).scores
-    film = ranking.typed_film(query, pool, impacts, scores)
+    scores = ranker.by_ranker(searcher.model, query, pool, impacts).scores
+    film = ranker.typed_film(query, pool, impacts, scores)
     if film is None:
         # A search always has a best guess. Here a guess would pass for the film that was asked about.
         held = np.array(query.shares)[:, WORD] @ impacts[:, : Field.SERIES + 1].any(axis=1)
         if (held >= _NAMED_SHARE).any():
             film = int(np.where(held >= _NAMED_SHARE, scores, -np.inf).argmax())
-    return None if film is None else Pool([pool.records[film]])
+    return None if film is None else Candidates([pool.records[film]])

@@ -5,18 +5,19 @@ from time import perf_counter
 
 import numpy as np
 
-from hybrid.model.record import TITLE_BYTES
-from hybrid.search import page, ranking
-from hybrid.search.depth import OPEN
-from hybrid.search.messages import Request, Response
-from hybrid.search.pool import Pool
+from hybrid.analysis.analyzer import opening, stem, whole
+from hybrid.analysis.fields import Field
+from hybrid.analysis.normalize import runs
+from hybrid.analysis.titles import without_article
+from hybrid.query.depth import OPEN
+from hybrid.query.parser import understand
+from hybrid.ranking import ranker
+from hybrid.schema.messages import Request, Response
+from hybrid.schema.record import TITLE_BYTES
+from hybrid.search import page
 from hybrid.search.searcher import Searcher
-from hybrid.search.understand import understand
-from hybrid.store.protocol import Filter, Recall, TextLeg
-from hybrid.text.analyzer import opening, stem, whole
-from hybrid.text.fields import Field
-from hybrid.text.normalize import runs
-from hybrid.text.titles import without_article
+from hybrid.store.candidates import Candidates
+from hybrid.store.retrieval import Filter, Retrieval, TextRetriever
 
 _POOL = 30
 _MOST_TITLES, _LAST_WORDS = 20, 3
@@ -39,22 +40,24 @@ def suggest(searcher: Searcher, request: Request) -> Response:
     query.add_slot({term: 0.7 for term in terms if term in query.known}, (0.5, 0, 0.5, 0))
     typed = "".join(without_article(words))
     live_slot = query.add_slot({opening([typed]): _TITLE_BOOST} if typed else {})
-    leg = TextLeg(query.boosts, max(_POOL, request.k), OPEN.prior_weight, match_all=not request.query.strip())
-    recalled = searcher.reader.recall(Recall(Filter(), leg))
-    pool = Pool(recalled.text)
+    leg = TextRetriever(
+        query.boosts, max(_POOL, request.k), OPEN.prior_weight, match_all=not request.query.strip()
+    )
+    recalled = searcher.reader.retrieve(Retrieval(Filter(), leg))
+    pool = Candidates(recalled.text)
     impacts = pool.impacts(query)
     # A film added live is recalled by its first letters, and the rest of its title may differ.
     is_live, start = impacts[live_slot].any(axis=0), typed.encode()[:TITLE_BYTES]
     goes_on = is_live & np.array([title.startswith(start) for title in pool.titles], bool)
     astray = is_live & ~goes_on & ~impacts[:live_slot].any(axis=(0, 1))
     if astray.any():
-        pool = Pool(list(compress(pool.records, ~astray)))
+        pool = Candidates(list(compress(pool.records, ~astray)))
         impacts, goes_on = impacts[..., ~astray], goes_on[~astray]
 
-    scored = ranking.by_ranker(model, query, pool, impacts)
+    scored = ranker.by_ranker(model, query, pool, impacts)
     # Half a title says little about which film is meant, so the better known leads.
     starts_so = (impacts[title_slot, : Field.ALIAS + 1].any(axis=0) | goes_on) * (1 + 3 * pool.priors)
-    scored = scored.plus(ranking.named("title starts so", _STARTS_SO * starts_so))
+    scored = scored.plus(ranker.named("title starts so", _STARTS_SO * starts_so))
     hits = page.hits(page.listing(pool, scored), request, searcher.reader, query.words + endings)
     corrected = query.corrected if hits and not titles and not goes_on.any() else None
     return Response(hits, recalled.total - int(astray.sum()), page.took_ms(started), corrected)

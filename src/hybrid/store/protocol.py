@@ -1,92 +1,15 @@
 """What a store holds and what it answers. It knows nothing of language or ranking."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
 from msgspec import Struct
 
-from hybrid.catalog.movie import Movie
-from hybrid.model.arrays import Blobs, Floats, Ints, Rows
-
-K1, B = 1.2, 0.75  # Lucene's BM25 defaults
-MAX_TOTAL = 10_000  # matches are counted, and can be paged to, this far
-LEAST_LIKENESS = 0.05  # with a cosine below this, a film has nothing in common with the query
-
-Space = Literal["text", "taste", "similar"]
-SortKey = Literal["year", "rating", "votes"]
-
-
-@dataclass
-class Films:
-    """Films ready to be stored, one row each, by rising serial."""
-
-    movies: Sequence[Movie]
-    serials: Ints  # breaks every tie, lower first. In a build, 0 to n - 1; a film added live has a larger one
-    priors: Floats  # 0 to 1: how well known the film is. In a build it never rises with the serial
-    terms: Sequence[str]  # free of white space
-    counts: Rows  # film x term: whole numbers, the term frequencies that BM25 sees
-    labels: Sequence[Sequence[str]]  # exact values to filter on, such as "genre:comedy"
-    records: Blobs  # the ranker's facts about each film; opaque to the store
-    vectors: Mapping[Space, Floats]  # a zero row means none. Text and similar rows have length 1
-
-
-class Filter(Struct, frozen=True):
-    """Applies inside every leg. A film whose year or rating is unknown fails a bound on it."""
-
-    labels: Sequence[str] = ()  # the film has all of them
-    year_min: int | None = None
-    year_max: int | None = None
-    min_rating: float | None = None
-    ids: Sequence[str] | None = None  # only these films
-    without_ids: Sequence[str] = ()
-    without_serials: Ints | None = None
-
-    @property
-    def is_open(self) -> bool:
-        """Whether every film passes."""
-        limits = self.year_min, self.year_max, self.min_rating, self.ids, self.without_serials
-        return not self.labels and not self.without_ids and all(limit is None for limit in limits)
-
-
-class TextLeg(Struct, frozen=True):
-    """Scores sum(boost * BM25(term)) + prior_weight * prior, over the films that have any of the terms."""
-
-    terms: Mapping[str, float]  # term -> boost
-    size: int
-    prior_weight: float = 0.0
-    match_all: bool = False  # films without any of the terms match too
-    sort: SortKey | None = None  # order by this instead, highest first and unknown last; scores are then 0
-    facets: bool = False
-
-
-class VectorLeg(Struct, frozen=True):
-    """Scores the inner product with `vector`, over the films that have a vector in this space."""
-
-    space: Space
-    vector: Floats
-    size: int
-    among_matches: bool = False  # only films that the request's text leg matches
-    floor: float | None = LEAST_LIKENESS  # only films that score this much; it is positive
-
-
-class Recall(Struct, frozen=True):
-    filter: Filter
-    text: TextLeg | None = None
-    vectors: Sequence[VectorLeg] = ()
-
-
-class Recalled(Struct):
-    """Each leg's records, best first. Scores are on the scales above, whatever the store's own."""
-
-    text: list[bytes]
-    text_scores: list[float]
-    total: int  # films the text leg matches, up to MAX_TOTAL
-    vectors: list[list[bytes]]  # in the order of the request's legs
-    genres: dict[str, int] = {}  # with `facets`, the text leg's matches by `Movie.genres`
-    decades: dict[int, int] = {}  # and by decade, as in 1990
+from hybrid.schema.movie import Movie
+from hybrid.store.documents import Documents
+from hybrid.store.retrieval import Retrieval, Retrieved
 
 
 class GenerationGoneError(Exception):
@@ -96,7 +19,7 @@ class GenerationGoneError(Exception):
 class Reader(Protocol):
     """The films of one generation, live updates included. Safe to share between threads."""
 
-    def recall(self, request: Recall) -> Recalled:
+    def retrieve(self, request: Retrieval) -> Retrieved:
         """Answer every leg in one round trip, completely or not at all."""
 
     def movies(self, ids: Sequence[str]) -> dict[str, Movie]:
@@ -145,7 +68,7 @@ class Store(Protocol):
         """Wait for, then keep out, others with the same purpose. A killed holder does not keep it."""
 
     def create(
-        self, films: Films, model: object, profiles: Iterable[tuple[str, bytes]], about: dict[str, Any]
+        self, films: Documents, model: object, profiles: Iterable[tuple[str, bytes]], about: dict[str, Any]
     ) -> Generation:
         """Write a generation, durably, without making it live. `model` is saved as a bundle."""
 
@@ -155,7 +78,7 @@ class Store(Protocol):
     def keep_only(self, generations: Sequence[str]) -> None:
         """Remove every other generation, and what failed builds left behind."""
 
-    def apply(self, generation: str, films: Films | None, deleted: Sequence[str]) -> None:
+    def apply(self, generation: str, films: Documents | None, deleted: Sequence[str]) -> None:
         """Add or replace these films and remove those, durably and visibly to readers."""
 
     def updates(self, generation: str) -> list[Update]:

@@ -10,7 +10,7 @@ from filelock import FileLock
 from msgspec import Meta, Struct
 
 from hybrid.errors import HybridError
-from hybrid.search.messages import MAX_IDS, Text
+from hybrid.schema.messages import MAX_IDS, Text
 from hybrid.store.embedded.disk import sync_folder
 
 Name = Annotated[str, Meta(min_length=1, max_length=512)]

@@ -51,7 +51,7 @@ async def report(_: Request, error: Exception) -> Response:
     return failure(500, "The server failed; its log says why.")
 
 
-async def read_body(request: Request, shape: type[S]) -> S:
+async def read_body[S: Struct](request: Request, shape: type[S]) -> S:
     too_large = int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES
     body = bytearray()
     if not too_large:
@@ -78,7 +78,7 @@ def _number(text: str) -> float:
 _decoder = msgspec.json.Decoder(float_hook=_number)
 
 
-def read_query(request: Request, shape: type[S]) -> S:
+def read_query[S: Struct](request: Request, shape: type[S]) -> S:
     """A list is a repeated parameter, and a mapping is written `where[country]=France`."""
     try:
         text = request.scope["query_string"].decode()

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from hybrid.store.protocol import MAX_TOTAL, Recall, Recalled
+from hybrid.store.retrieval import MAX_TOTAL, Retrieval, Retrieved
 
 
 class _Fields(Struct, gc=False):
@@ -67,15 +67,15 @@ class Document(Struct):
     source: dict[str, Any] | None = field(name="_source", default=None)  # None if it was not found
 
 
-class Documents(Struct):
+class Fetched(Struct):
     docs: list[Document]
 
 
-def recalled(request: Recall, answers: list[Answer]) -> Recalled:
+def recalled(request: Retrieval, answers: list[Answer]) -> Retrieved:
     if not request.text:
-        return Recalled([], [], 0, [answer.records() for answer in answers])
+        return Retrieved([], [], 0, [answer.records() for answer in answers])
     text, *near = answers
-    result = Recalled(
+    result = Retrieved(
         text=text.records(),
         text_scores=[hit.score or 0.0 for hit in text.hits.hits],
         total=min(text.hits.total.value, MAX_TOTAL),

@@ -7,10 +7,10 @@ from typing import Any
 from elasticsearch.helpers import streaming_bulk
 
 from hybrid.errors import StoreError
+from hybrid.store.documents import Documents
 from hybrid.store.elastic.cluster import Cluster, reason_of
 from hybrid.store.elastic.documents import FilmDocuments
 from hybrid.store.elastic.names import inlet, key
-from hybrid.store.protocol import Films
 
 Action = tuple[dict[str, Any], Any]  # a bulk request's action line, and its document if it has one
 
@@ -20,7 +20,7 @@ _SENDERS = 2  # one prepares a batch while the server works on the other's
 _RETRIES, _FIRST_PAUSE = 7, 0.25  # doubling, so a busy server gets about half a minute
 
 
-def send_films(cluster: Cluster, index: str, films: Films, *, live: bool) -> None:
+def send_films(cluster: Cluster, index: str, films: Documents, *, live: bool) -> None:
     """Live updates are marked as such, and visible as soon as they are written."""
     documents = FilmDocuments(films, updated_live=live)
     rows = range(len(films.movies))

@@ -23,7 +23,7 @@ from elastic_transport.client_utils import url_to_node_config
 from elasticsearch import ApiError, Elasticsearch, JsonSerializer, UnsupportedProductError
 
 from hybrid.errors import RequestError, StoreError, UnavailableError
-from hybrid.store.elastic.answers import Answer, Answers, Document, Documents
+from hybrid.store.elastic.answers import Answer, Answers, Document, Fetched
 from hybrid.store.elastic.node import SearchNode
 
 _QUERY_SECONDS = 5.0
@@ -81,7 +81,7 @@ class Cluster:
         return (answer if isinstance(answer, Answers) else msgspec.convert(answer, Answers)).responses
 
     def mget(self, index: str, ids: list[str]) -> list[Document]:
-        return msgspec.convert(self._read(index, "_mget", {"ids": ids}), Documents).docs
+        return msgspec.convert(self._read(index, "_mget", {"ids": ids}), Fetched).docs
 
     def _read(self, index: str, endpoint: str, body: object) -> Any:
         """A query's requests go straight to a transport of their own."""
@@ -97,7 +97,7 @@ class Cluster:
         """Turn the client's exceptions into ours. Theirs are not chained, as they can name the account."""
         try:
             yield
-        except (UnsupportedProductError, SerializationError, msgspec.ValidationError):
+        except UnsupportedProductError, SerializationError, msgspec.ValidationError:
             raise self.unrecognised() from None
         except ApiError as error:
             cause = error.body.get("error") if isinstance(error.body, dict) else None

@@ -8,10 +8,10 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from hybrid.catalog.movie import Movie
-from hybrid.model.arrays import Floats
+from hybrid.schema.arrays import Floats
+from hybrid.schema.movie import Movie
+from hybrid.store.documents import Documents
 from hybrid.store.elastic.names import key
-from hybrid.store.protocol import Films
 
 # Lucene keeps 9 significant bits of a feature, so a prior is stored as its leading bits and the rest.
 PRIOR_PARTS = ("coarse", "fine")
@@ -22,7 +22,7 @@ _SMALLEST_FEATURE = float(np.finfo(np.float32).tiny)
 class FilmDocuments:
     """Makes each document when it is asked for, so a large catalogue is never held as JSON."""
 
-    def __init__(self, films: Films, updated_live: bool) -> None:
+    def __init__(self, films: Documents, updated_live: bool) -> None:
         self._films = films
         self._flag = {"updated_live": True} if updated_live else {}
         self._terms: NDArray[np.object_] = np.array([key(term) for term in films.terms], object)
@@ -43,7 +43,7 @@ class FilmDocuments:
         terms = self._terms[films.counts.columns[span]].repeat(films.counts.values[span].astype(np.intp))
         prior = zip(PRIOR_PARTS, self._priors[row].tolist(), strict=True)
         fields = {
-            "serial": int(films.serials[row]),
+            "serial": int(films.doc_ids[row]),
             "terms": " ".join(terms.tolist()),
             "labels": [key(label) for label in films.labels[row]],
             "prior": {part: value for part, value in prior if value > _SMALLEST_FEATURE},

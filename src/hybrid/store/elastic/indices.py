@@ -6,7 +6,7 @@ from typing import Any
 from elasticsearch import BadRequestError, NotFoundError
 
 from hybrid.errors import StoreError, UnavailableError
-from hybrid.model import bundle
+from hybrid.store import bundle
 from hybrid.store.elastic.cluster import Cluster
 from hybrid.store.elastic.mappings import NO_SHORTCUTS
 from hybrid.store.elastic.names import Names, inlet

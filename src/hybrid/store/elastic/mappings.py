@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from hybrid.model.arrays import Floats
-from hybrid.store.protocol import Space
+from hybrid.schema.arrays import Floats
+from hybrid.store.documents import Space
 
 EXACT_UP_TO = 20_000  # vectors in one space; past this, a graph is quicker than comparing with them all
 HUGE_FROM = 100_000  # from here, building a graph takes longer than everything else

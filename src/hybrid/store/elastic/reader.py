@@ -8,15 +8,16 @@ from typing import Any
 
 import msgspec
 
-from hybrid.catalog.movie import Movie
 from hybrid.errors import DamagedError, StoreError
+from hybrid.schema.movie import Movie
 from hybrid.store.elastic.answers import Answer, recalled
 from hybrid.store.elastic.cluster import UnreachableError, reason_of
 from hybrid.store.elastic.documents import movie_of
 from hybrid.store.elastic.indices import Indices, Stamp
 from hybrid.store.elastic.names import key
 from hybrid.store.elastic.requests import Shape, msearch_body
-from hybrid.store.protocol import GenerationGoneError, Recall, Recalled, Update
+from hybrid.store.protocol import GenerationGoneError, Update
+from hybrid.store.retrieval import Retrieval, Retrieved
 
 _BATCH = 1000  # documents read in one request
 _PAUSE = 0.1  # seconds before asking again for an answer that was incomplete
@@ -31,10 +32,10 @@ class ElasticReader:
         self._model = indices.names.model(generation)
         self._on_gone = on_gone
 
-    def recall(self, request: Recall) -> Recalled:
+    def retrieve(self, request: Retrieval) -> Retrieved:
         legs = len(request.vectors) + (request.text is not None)
         if not legs:
-            return Recalled([], [], 0, [])
+            return Retrieved([], [], 0, [])
         body = msearch_body(request, self.shape)
         with self._reading():
             answers = self._cluster.msearch(self._films, body)

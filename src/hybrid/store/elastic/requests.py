@@ -10,7 +10,7 @@ from xxhash import xxh32_hexdigest
 from hybrid.store.elastic import mappings
 from hybrid.store.elastic.documents import PRIOR_PARTS, vector_json
 from hybrid.store.elastic.names import key
-from hybrid.store.protocol import MAX_TOTAL, Filter, Recall, TextLeg, VectorLeg
+from hybrid.store.retrieval import MAX_TOTAL, Filter, Retrieval, TextRetriever, VectorRetriever
 
 Json = dict[str, Any]
 
@@ -45,12 +45,12 @@ class Shape(NamedTuple):
     def text_order(self) -> list[str]:
         """A second sort key makes Lucene score every match, where it could skip most past the count's limit.
 
-        One shard holds its films by serial, so ties fall that way unasked, but for films replaced live.
+        One shard holds its films by doc_id, so ties fall that way unasked, but for films replaced live.
         """
         return ["_score"] if self.shards == 1 and self.films > MAX_TOTAL else _BY_SCORE
 
 
-def _searches(request: Recall, shape: Shape) -> list[Json]:
+def _searches(request: Retrieval, shape: Shape) -> list[Json]:
     """The text leg's search, if there is one, then each vector leg's."""
     allowed = _filters(request.filter)
     bodies = [_text_search(request.text, allowed, shape)] if request.text else []
@@ -61,7 +61,7 @@ def _searches(request: Recall, shape: Shape) -> list[Json]:
     return bodies
 
 
-def msearch_body(request: Recall, shape: Shape) -> bytes:
+def msearch_body(request: Retrieval, shape: Shape) -> bytes:
     header = {
         # Several shards score by the whole index's statistics. With one, the server skips that step.
         "search_type": "dfs_query_then_fetch",
@@ -73,12 +73,12 @@ def msearch_body(request: Recall, shape: Shape) -> bytes:
     )
 
 
-def dev_tools(index: str, request: Recall, shape: Shape) -> str:
+def dev_tools(index: str, request: Retrieval, shape: Shape) -> str:
     """The request as Kibana's console takes it."""
     return f"POST /{index}/_msearch\n{msearch_body(request, shape).decode()}"
 
 
-def _text_search(leg: TextLeg, allowed: list[Json], shape: Shape) -> Json:
+def _text_search(leg: TextRetriever, allowed: list[Json], shape: Shape) -> Json:
     terms = [_term("search.terms", term, boost) for term, boost in leg.terms.items()]
     if leg.match_all:
         query = {"filter": [*allowed, {"match_all": {}}], "should": terms}
@@ -98,7 +98,7 @@ def _text_search(leg: TextLeg, allowed: list[Json], shape: Shape) -> Json:
     return body | {"aggs": _FACETS} if leg.facets else body
 
 
-def _vector_search(leg: VectorLeg, allowed: list[Json], shape: Shape) -> Json:
+def _vector_search(leg: VectorRetriever, allowed: list[Json], shape: Shape) -> Json:
     size = min(leg.size, MAX_TOTAL)
     is_filtered = any("bool" not in clause for clause in allowed)  # leaving a few films out does not count
     knn = {
@@ -132,8 +132,8 @@ def _filters(wanted: Filter) -> list[Json]:
     if wanted.ids is not None:
         clauses.append(_any_of("_id", wanted.ids))
     without = [_any_of("_id", wanted.without_ids)] if wanted.without_ids else []
-    if wanted.without_serials is not None and len(wanted.without_serials):
-        without.append({"terms": {"search.serial": wanted.without_serials.tolist()}})
+    if wanted.without_doc_ids is not None and len(wanted.without_doc_ids):
+        without.append({"terms": {"search.serial": wanted.without_doc_ids.tolist()}})
     if without:
         clauses.append({"bool": {"must_not": without}})
     return clauses

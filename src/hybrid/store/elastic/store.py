@@ -11,7 +11,8 @@ from typing import Any, Literal
 from xxhash import xxh3_64_hexdigest
 
 from hybrid.errors import DamagedError, MissingIndexError, StoreError
-from hybrid.model import bundle
+from hybrid.store import bundle
+from hybrid.store.documents import Documents
 from hybrid.store.elastic import bulk
 from hybrid.store.elastic.cache import ModelCache, checksum_of
 from hybrid.store.elastic.cluster import Cluster
@@ -20,7 +21,7 @@ from hybrid.store.elastic.lease import Lease, fenced
 from hybrid.store.elastic.mappings import definition, films_definition
 from hybrid.store.elastic.names import Names
 from hybrid.store.elastic.reader import ElasticReader
-from hybrid.store.protocol import Films, Generation, GenerationGoneError, Update
+from hybrid.store.protocol import Generation, GenerationGoneError, Update
 
 _LIVE_FOR = 1.0  # seconds for which the live generation is taken on trust
 _CHUNK = 1 << 20  # bytes of the model in one document
@@ -91,7 +92,7 @@ class ElasticStore:
                 self._held.leases.remove(lease)
 
     def create(
-        self, films: Films, model: object, profiles: Iterable[tuple[str, bytes]], about: dict[str, Any]
+        self, films: Documents, model: object, profiles: Iterable[tuple[str, bytes]], about: dict[str, Any]
     ) -> Generation:
         generation = self._next_name()
         films_index, model_index = self._names.films(generation), self._names.model(generation)
@@ -140,7 +141,7 @@ class ElasticStore:
             if stamp.get("generation") not in kept:
                 self._indices.delete(stamp)
 
-    def apply(self, generation: str, films: Films | None, deleted: Sequence[str]) -> None:
+    def apply(self, generation: str, films: Documents | None, deleted: Sequence[str]) -> None:
         films_index, model_index = self._names.films(generation), self._names.model(generation)
         if films is not None:
             bulk.send_films(self._cluster, films_index, films, live=True)

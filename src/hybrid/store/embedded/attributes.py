@@ -8,10 +8,11 @@ from typing import Self, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from hybrid.model.arrays import Bools, Ints, Longs, Lookup, Rows
+from hybrid.schema.arrays import Bools, Ints, Longs, Lookup, Rows
+from hybrid.store.documents import Documents
 from hybrid.store.embedded.postings import Postings, incidence
 from hybrid.store.embedded.ranking import Ranking, best
-from hybrid.store.protocol import Films, Filter, SortKey
+from hybrid.store.retrieval import Filter, SortKey
 
 # People filter by the same few genres and years, so their masks are kept, as Elasticsearch keeps its own.
 _KEPT_MASKS = 48
@@ -19,7 +20,7 @@ _KEPT_MASKS = 48
 
 @dataclass
 class Attributes:
-    serials: Ints
+    doc_ids: Ints
     ids: Lookup
     labels: Postings
     numbers: dict[SortKey, NDArray[np.float64]]  # NaN is unknown, and fails every comparison
@@ -27,11 +28,11 @@ class Attributes:
     genres: Rows  # film x genre
 
     @classmethod
-    def of(cls, films: Films) -> Self:
+    def of(cls, films: Documents) -> Self:
         movies = films.movies
         genre_names, genres = incidence([tuple(dict.fromkeys(movie.genres)) for movie in movies])
         return cls(
-            serials=films.serials.astype(np.int32),
+            doc_ids=films.doc_ids.astype(np.int32),
             ids=Lookup.of(movie.id for movie in movies),
             labels=Postings.of(films.labels),
             numbers={
@@ -55,20 +56,20 @@ class Attributes:
             masks.append(self.mask(self.ids.find(wanted.ids)))
         if wanted.without_ids:
             masks.append(~self.mask(self.ids.find(wanted.without_ids)))
-        if wanted.without_serials is not None and len(self.serials):
-            masks.append(~self.mask(self._rows_of(wanted.without_serials)))
+        if wanted.without_doc_ids is not None and len(self.doc_ids):
+            masks.append(~self.mask(self._rows_of(wanted.without_doc_ids)))
         for mask in masks:
             current = mask if current is None else current & mask
         return current
 
     def mask(self, rows: Ints | Longs) -> Bools:
         """True at these rows. A row of -1 is ignored."""
-        return _mask(rows, len(self.serials))
+        return _mask(rows, len(self.doc_ids))
 
     # Neither cache refers to `self`, so that an old generation's files are let go at once.
     @cached_property
     def _labelled(self) -> Callable[[str], Bools]:
-        labels, size = self.labels, len(self.serials)
+        labels, size = self.labels, len(self.doc_ids)
         return lru_cache(_KEPT_MASKS)(
             lambda label: _mask(labels.rows[slice(*labels.spans([label])[0])], size)
         )
@@ -78,9 +79,9 @@ class Attributes:
         numbers = self.numbers
         return lru_cache(_KEPT_MASKS)(lambda key, compare, bound: compare(numbers[key], bound))
 
-    def _rows_of(self, serials: Ints) -> Longs:
-        rows = self.serials.searchsorted(serials.astype(np.int32))
-        return np.where(self.serials.take(rows, mode="clip") == serials, rows, -1)
+    def _rows_of(self, doc_ids: Ints) -> Longs:
+        rows = self.doc_ids.searchsorted(doc_ids.astype(np.int32))
+        return np.where(self.doc_ids.take(rows, mode="clip") == doc_ids, rows, -1)
 
     def highest(self, key: SortKey, matches: Bools, size: int) -> Ranking:
         rows = matches.nonzero()[0]

@@ -9,9 +9,10 @@ from typing import Self
 
 import numpy as np
 
-from hybrid.model.arrays import Floats, Longs, Lookup, Rows
+from hybrid.schema.arrays import Floats, Longs, Lookup, Rows
+from hybrid.store.documents import Documents
 from hybrid.store.embedded.postings import Postings, row_of_each_entry, transpose
-from hybrid.store.protocol import K1, B, Films
+from hybrid.store.retrieval import K1, B
 
 _COMMON_SHARE = 1 / 16  # a term is common if this share of the films has it,
 _COMMON_FILMS = 2000  # and at least this many
@@ -36,7 +37,7 @@ class TextIndex:
     mean_length: float
 
     @classmethod
-    def of(cls, films: Films, mean_length: float | None = None) -> Self:
+    def of(cls, films: Documents, mean_length: float | None = None) -> Self:
         """`mean_length` puts the scores on the scale of another index."""
         counts, size = films.counts, len(films.counts)
         lengths = np.bincount(row_of_each_entry(counts.ends), counts.values, size).astype(np.int64)

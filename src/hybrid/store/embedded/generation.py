@@ -14,14 +14,16 @@ from typing import TypeVar
 
 import msgspec
 
-from hybrid.catalog.movie import Movie
 from hybrid.errors import StoreError
-from hybrid.model import bundle
-from hybrid.model.arrays import Blobs, Lookup
+from hybrid.schema.arrays import Blobs, Lookup
+from hybrid.schema.movie import Movie
+from hybrid.store import bundle
+from hybrid.store.documents import Documents
 from hybrid.store.embedded import disk
 from hybrid.store.embedded.overlay import Changes, Overlay
-from hybrid.store.embedded.segment import Segment, recall
-from hybrid.store.protocol import Films, Generation, GenerationGoneError, Recall, Recalled
+from hybrid.store.embedded.segment import Segment, retrieve
+from hybrid.store.protocol import Generation, GenerationGoneError
+from hybrid.store.retrieval import Retrieval, Retrieved
 
 T = TypeVar("T")
 
@@ -38,7 +40,7 @@ class GenerationFolder:
         self._pointer = disk.Pointer(path / "overlay")
 
     def write(
-        self, generation: Generation, films: Films, model: object, profiles: Iterable[tuple[str, bytes]]
+        self, generation: Generation, films: Documents, model: object, profiles: Iterable[tuple[str, bytes]]
     ) -> None:
         by_user = dict(profiles)
         self._save("profiles", Profiles(Lookup.of(by_user), Blobs.of(list(by_user.values()))))
@@ -82,7 +84,7 @@ class GenerationFolder:
                     raise
         return 0, Changes.none()
 
-    def apply(self, films: Films | None, deleted: Sequence[str]) -> None:
+    def apply(self, films: Documents | None, deleted: Sequence[str]) -> None:
         """The caller must be the only writer."""
         number, changes = self.overlay(Changes)
         name = f"overlay-{number + 1}"
@@ -112,11 +114,11 @@ class GenerationReader:
             self._seen = seen = self._folder.overlay(Overlay)
         return seen[1]
 
-    def recall(self, request: Recall) -> Recalled:
+    def retrieve(self, request: Retrieval) -> Retrieved:
         overlay = self._overlay()
         if overlay.segment is None:
-            return recall(request, [self._build], [overlay.current])
-        return recall(request, [self._build, overlay.segment], [overlay.current, None])
+            return retrieve(request, [self._build], [overlay.current])
+        return retrieve(request, [self._build, overlay.segment], [overlay.current, None])
 
     def movies(self, ids: Sequence[str]) -> dict[str, Movie]:
         overlay = self._overlay()

@@ -9,10 +9,11 @@ from typing import Self
 
 import numpy as np
 
-from hybrid.model.arrays import Blobs, Bools, Floats, Rows
+from hybrid.schema.arrays import Blobs, Bools, Floats, Rows
+from hybrid.store.documents import Documents, Space
 from hybrid.store.embedded.postings import incidence
 from hybrid.store.embedded.segment import Segment
-from hybrid.store.protocol import Films, Space, Update
+from hybrid.store.protocol import Update
 
 
 @dataclass
@@ -27,7 +28,7 @@ class Overlay:
 class Changes(Overlay):
     """An overlay with what it was made from. Its file can be loaded as a plain `Overlay`, skipping that."""
 
-    films: Films | None
+    films: Documents | None
     deleted: list[str]
 
     @classmethod
@@ -38,7 +39,7 @@ class Changes(Overlay):
         upserts = [Update(movie.id, movie) for movie in self.films.movies] if self.films else []
         return upserts + [Update(movie_id, None) for movie_id in self.deleted]
 
-    def then(self, films: Films | None, deleted: Sequence[str], build: Segment) -> "Changes":
+    def then(self, films: Documents | None, deleted: Sequence[str], build: Segment) -> Changes:
         """These changes, followed by adding or replacing `films`, followed by deleting."""
         batches = [batch for batch in (self.films, films) if batch]
         places = {movie.id: (batch, row) for batch in batches for row, movie in enumerate(batch.movies)}
@@ -46,7 +47,7 @@ class Changes(Overlay):
             places.pop(movie_id, None)
         gone = [movie_id for movie_id in dict.fromkeys([*self.deleted, *deleted]) if movie_id not in places]
         hidden = build.attributes.mask(build.attributes.ids.find([*places, *gone]))
-        kept = _gather(sorted(places.values(), key=lambda at: at[0].serials[at[1]])) if places else None
+        kept = _gather(sorted(places.values(), key=lambda at: at[0].doc_ids[at[1]])) if places else None
         return Changes(
             current=~hidden if hidden.any() else None,
             segment=Segment.of(kept, mean_length=build.text.mean_length) if kept else None,
@@ -55,14 +56,14 @@ class Changes(Overlay):
         )
 
 
-_Place = tuple[Films, int]  # a batch of films, and a row in it
+_Place = tuple[Documents, int]  # a batch of films, and a row in it
 
 
-def _gather(places: Sequence[_Place]) -> Films:
+def _gather(places: Sequence[_Place]) -> Documents:
     terms, counts = _gather_counts(places)
-    return Films(
+    return Documents(
         movies=[batch.movies[row] for batch, row in places],
-        serials=np.array([batch.serials[row] for batch, row in places], np.int32),
+        doc_ids=np.array([batch.doc_ids[row] for batch, row in places], np.int32),
         priors=np.array([batch.priors[row] for batch, row in places], np.float32),
         terms=terms,
         counts=counts,

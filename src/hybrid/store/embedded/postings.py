@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from hybrid.model.arrays import Ints, Longs, Lookup, Rows
+from hybrid.schema.arrays import Ints, Longs, Lookup, Rows
 
 
 def row_of_each_entry(ends: Longs) -> Ints:

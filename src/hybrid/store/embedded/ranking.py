@@ -1,9 +1,9 @@
-"""Pick the best rows. Rows rise with the serial, so a tie goes to the lower row."""
+"""Pick the best rows. Rows rise with the doc id, so a tie goes to the lower row."""
 
 import numpy as np
 from msgspec import Struct
 
-from hybrid.model.arrays import Floats, Longs
+from hybrid.schema.arrays import Floats, Longs
 
 
 class Ranking(Struct, frozen=True):

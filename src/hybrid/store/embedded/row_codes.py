@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from hybrid.model.arrays import Bools, Floats, Longs
+from hybrid.schema.arrays import Bools, Floats, Longs
 
 PARTS = 16  # of a vector, each coded in a byte
 _TRAINING_ROWS = 10_240

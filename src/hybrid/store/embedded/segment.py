@@ -8,14 +8,15 @@ from typing import Self
 import msgspec
 import numpy as np
 
-from hybrid.catalog.movie import Movie
-from hybrid.model.arrays import Blobs, Bools
+from hybrid.schema.arrays import Blobs, Bools
+from hybrid.schema.movie import Movie
+from hybrid.store.documents import Documents, Space
 from hybrid.store.embedded.attributes import Attributes
 from hybrid.store.embedded.bm25 import TextIndex
 from hybrid.store.embedded.ranking import NOTHING, Ranking
 from hybrid.store.embedded.text_query import TextQuery, text_queries
 from hybrid.store.embedded.vectors import VectorIndex
-from hybrid.store.protocol import MAX_TOTAL, Films, Recall, Recalled, Space, TextLeg, VectorLeg
+from hybrid.store.retrieval import MAX_TOTAL, Retrieval, Retrieved, TextRetriever, VectorRetriever
 
 
 @dataclass
@@ -29,7 +30,7 @@ class Segment:
     sources: Blobs  # each Movie, as JSON
 
     @classmethod
-    def of(cls, films: Films, exact: bool = False, *, mean_length: float | None = None) -> Self:
+    def of(cls, films: Documents, exact: bool = False, *, mean_length: float | None = None) -> Self:
         """With `exact`, kNN is never approximate. `mean_length` replaces BM25's own average."""
         return cls(
             text=TextIndex.of(films, mean_length),
@@ -39,8 +40,8 @@ class Segment:
             sources=Blobs.of(map(msgspec.json.encode, films.movies)),
         )
 
-    def recall(self, request: Recall) -> Recalled:
-        return recall(request, [self], [None])
+    def retrieve(self, request: Retrieval) -> Retrieved:
+        return retrieve(request, [self], [None])
 
     def movies(self, ids: Sequence[str], current: Bools | None = None) -> dict[str, Movie]:
         rows = self.attributes.ids.find(ids).tolist()
@@ -57,7 +58,7 @@ class Segment:
     def profile(self, user: str) -> bytes | None:
         return None
 
-    def nearest(self, leg: VectorLeg, allowed: Bools | None) -> Ranking:
+    def nearest(self, leg: VectorRetriever, allowed: Bools | None) -> Ranking:
         index = self.vectors.get(leg.space)
         found = index.nearest(leg.vector, leg.size, allowed) if index else NOTHING
         if leg.floor is None or not len(found.rows) or found.scores.item(-1) >= leg.floor:
@@ -66,11 +67,11 @@ class Segment:
         return Ranking(found.rows[kept], found.scores[kept])
 
 
-def recall(request: Recall, segments: Sequence[Segment], current: Sequence[Bools | None]) -> Recalled:
+def retrieve(request: Retrieval, segments: Sequence[Segment], current: Sequence[Bools | None]) -> Retrieved:
     """Search the segments as one. `current` marks the rows of each that count; None stands for all."""
     allowed = [each.attributes.allowed(request.filter, current[at]) for at, each in enumerate(segments)]
     if request.text is None:
-        answer, queries = Recalled([], [], 0, []), []
+        answer, queries = Retrieved([], [], 0, []), []
     else:
         queries = text_queries([segment.text for segment in segments], request.text, allowed)
         answer = _answer_text(request.text, segments, queries)
@@ -81,7 +82,7 @@ def recall(request: Recall, segments: Sequence[Segment], current: Sequence[Bools
     return answer
 
 
-def _answer_text(leg: TextLeg, segments: Sequence[Segment], queries: Sequence[TextQuery]) -> Recalled:
+def _answer_text(leg: TextRetriever, segments: Sequence[Segment], queries: Sequence[TextQuery]) -> Retrieved:
     rankings, total = [], 0
     for segment, query in zip(segments, queries, strict=True):
         rankings.append(
@@ -89,7 +90,7 @@ def _answer_text(leg: TextLeg, segments: Sequence[Segment], queries: Sequence[Te
         )
         total += query.count
     records, scores = _merge(segments, rankings, leg.size)
-    answer = Recalled(records, [0.0] * len(records) if leg.sort else scores, min(total, MAX_TOTAL), [])
+    answer = Retrieved(records, [0.0] * len(records) if leg.sort else scores, min(total, MAX_TOTAL), [])
     if leg.facets:
         answer.genres, answer.decades = _facets(segments, queries)
     return answer
@@ -112,10 +113,10 @@ def _merge(
     """The records and scores of the best of all segments."""
     if len(segments) == 1:
         return segments[0].records.take(rankings[0].rows.tolist()), rankings[0].scores.tolist()
-    records, serials = [], []
+    records, doc_ids = [], []
     for segment, ranking in zip(segments, rankings, strict=True):
         records += segment.records.take(ranking.rows.tolist())
-        serials.append(segment.attributes.serials[ranking.rows])
+        doc_ids.append(segment.attributes.doc_ids[ranking.rows])
     scores = np.concatenate([ranking.scores for ranking in rankings])
-    order = np.lexsort((np.concatenate(serials), -scores))[:size]
+    order = np.lexsort((np.concatenate(doc_ids), -scores))[:size]
     return [records[at] for at in order.tolist()], scores[order].tolist()

@@ -16,11 +16,12 @@ from typing import Any, Literal
 import msgspec
 
 from hybrid.errors import MissingIndexError, RequestError, StoreError
-from hybrid.model import bundle
+from hybrid.store import bundle
+from hybrid.store.documents import Documents
 from hybrid.store.embedded import disk
 from hybrid.store.embedded.generation import GenerationFolder, GenerationReader
 from hybrid.store.embedded.overlay import Changes
-from hybrid.store.protocol import Films, Generation, GenerationGoneError, Reader, Update
+from hybrid.store.protocol import Generation, GenerationGoneError, Reader, Update
 
 _MARKER = "hybrid-index"
 _NAME = re.compile(r"\w([\w.-]{0,58}\w)?")  # at four bytes a character, still a legal file name
@@ -80,7 +81,7 @@ class EmbeddedStore:
             yield
 
     def create(
-        self, films: Films, model: object, profiles: Iterable[tuple[str, bytes]], about: dict[str, Any]
+        self, films: Documents, model: object, profiles: Iterable[tuple[str, bytes]], about: dict[str, Any]
     ) -> Generation:
         with self._changing():
             number = max((_number(folder.name) for folder in self._generation_folders()), default=0) + 1
@@ -113,7 +114,7 @@ class EmbeddedStore:
                     (folder / "generation.json").unlink(missing_ok=True)
                     rmtree(folder, ignore_errors=True)  # whatever stays is tried again by the next build
 
-    def apply(self, generation: str, films: Films | None, deleted: Sequence[str]) -> None:
+    def apply(self, generation: str, films: Documents | None, deleted: Sequence[str]) -> None:
         with self._changing():
             self._generation(generation).apply(films, deleted)
 
@@ -150,7 +151,7 @@ class EmbeddedStore:
     def _manifest(self, fresh: bool = True) -> _Manifest | None:
         try:
             text = self._manifest_file.read(fresh)
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             return None
         except OSError:
             with disk.reporting_failures(self.folder):

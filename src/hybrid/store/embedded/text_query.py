@@ -12,10 +12,10 @@ from typing import Protocol
 
 import numpy as np
 
-from hybrid.model.arrays import Bools, Floats, Longs
+from hybrid.schema.arrays import Bools, Floats, Longs
 from hybrid.store.embedded.bm25 import TextIndex
 from hybrid.store.embedded.ranking import NOTHING, Ranking, best, cutoff
-from hybrid.store.protocol import K1, TextLeg
+from hybrid.store.retrieval import K1, TextRetriever
 
 _HALF = np.array(32)  # of a 64-bit number
 _HEAD = 2048  # the first rows, which are scored in full to learn what a place among the best takes
@@ -33,7 +33,7 @@ class TextQuery(Protocol):
 
 
 def text_queries(
-    indexes: Sequence[TextIndex], leg: TextLeg, allowed: Sequence[Bools | None]
+    indexes: Sequence[TextIndex], leg: TextRetriever, allowed: Sequence[Bools | None]
 ) -> list[TextQuery]:
     """A term weighs the same in every index. As in Lucene, a film counts until a rebuild removes it."""
     spans, films, frequencies = [], 0, [0] * len(leg.terms)
@@ -50,7 +50,11 @@ def text_queries(
 
 
 def _query(
-    index: TextIndex, leg: TextLeg, spans: list[tuple[int, int]], weights: list[float], allowed: Bools | None
+    index: TextIndex,
+    leg: TextRetriever,
+    spans: list[tuple[int, int]],
+    weights: list[float],
+    allowed: Bools | None,
 ) -> TextQuery:
     lists, common = [], []
     for term, (start, stop) in enumerate(spans):
@@ -93,7 +97,7 @@ def _joined(array: np.ndarray, spans: Sequence[slice]) -> np.ndarray:
 class _Narrow:
     """Only the rows of rare terms match."""
 
-    def __init__(self, index: TextIndex, leg: TextLeg, rare: Ranking) -> None:
+    def __init__(self, index: TextIndex, leg: TextRetriever, rare: Ranking) -> None:
         self._index, self._leg, self._rare, self.count = index, leg, rare, len(rare.rows)
 
     @property
@@ -114,7 +118,7 @@ class _Broad:
     def __init__(
         self,
         index: TextIndex,
-        leg: TextLeg,
+        leg: TextRetriever,
         rare: Ranking,
         common: list[tuple[Floats, float, float]],
         allowed: Bools | None,

@@ -13,7 +13,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from hybrid.model.arrays import Bools, Floats, Longs, product
+from hybrid.schema.arrays import Bools, Floats, Longs, product
 from hybrid.store.embedded.ranking import NOTHING, Ranking, best, cutoff
 from hybrid.store.embedded.row_codes import PARTS, RowCodes
 

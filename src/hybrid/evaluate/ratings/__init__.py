@@ -1,0 +1,1 @@
+"""Personal ranking and similar films, scored on held-out ratings."""

@@ -1,0 +1,87 @@
+"""Rows of cells under a header, as delimited text and spreadsheets have them."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hybrid.ingest.columns import Schema
+from hybrid.ingest.limits import MAX_COLUMNS
+from hybrid.ingest.notes import Notes
+
+BATCH_ROWS = 2_000
+HEADER_ROWS = 30  # how far down a title or export details may push the header
+
+
+class BulkColumn(Sequence[Any]):
+    """A column of text that can be read without visiting its cells one by one."""
+
+    @abstractmethod
+    def distinct(self) -> tuple[list[str], NDArray[np.int32]]:
+        """The distinct cells, and for each row the position of its cell among them."""
+
+    @abstractmethod
+    def floats(self) -> NDArray[np.float64]:
+        """Raises ValueError unless every cell is a plain number."""
+
+
+class Batch(NamedTuple):
+    lines: Sequence[int]
+    columns: dict[str, Sequence[Any]]  # in each, one cell a line
+
+
+def find_header(rows: Sequence[Sequence[Any]], schema: Schema) -> tuple[int, int]:
+    """The row that names the most fields: how many, and its position. Else the first of the fullest rows."""
+    texts = [[str(cell).strip() for cell in row[:MAX_COLUMNS] if _filled(cell)] for row in rows]
+    named = [len(schema.match(row)) for row in texts]
+    scores = named if any(named) else [len(row) for row in texts]
+    return (max(named), scores.index(max(scores))) if rows else (0, 0)
+
+
+def column_names(header: Iterable[Any], notes: Notes) -> list[str]:
+    """Every column gets a name of its own."""
+    names: dict[str, None] = {}
+    for position, cell in enumerate(header, 1):
+        if position > MAX_COLUMNS:
+            raise notes.error(f"has more than {MAX_COLUMNS:,} columns: leave out those that are not needed.")
+        name = str(cell).strip("\ufeff \t\n").encode(errors="replace").decode() or f"column {position}"
+        while name in names:
+            name = f"{name} ({position})"
+        names[name] = None
+    return list(names)
+
+
+def to_batch(header: list[str], rows: Sequence[Sequence[Any]], lines: Sequence[int], notes: Notes) -> Batch:
+    if set(map(len, rows)) == {len(header)}:
+        columns = list(zip(*rows, strict=True))
+        if all(columns[0]) and header[0] not in columns[0]:
+            return Batch(lines, dict(zip(header, columns, strict=True)))
+    kept = {line: row for line, row in zip(lines, rows, strict=False) if _is_data(header, row, line, notes)}
+    padded = zip_longest(header, *(row[: len(header)] for row in kept.values()))
+    return Batch(list(kept), {column[0]: column[1:] for column in padded})
+
+
+def _is_data(header: list[str], row: Sequence[Any], line: int, notes: Notes) -> bool:
+    filled = [cell for cell in row if _filled(cell)]
+    if not filled:
+        return False
+    if len(header) > 1 and list(row) == header:
+        notes.add("left out for repeating the header", line)
+    elif any(map(_filled, row[len(header) :])):
+        notes.add(
+            "left out for having more cells than the header; quote a cell that holds the separator", line
+        )
+    elif len(filled) == 1 and len(row) == 1 < len(header):
+        notes.add("left out for having no separator", line, row[0])
+    else:
+        if len(row) < len(header) and not header[len(row)].startswith("column "):
+            notes.add("kept with fewer cells than the header", line)
+        return True
+    return False
+
+
+def _filled(cell: Any) -> bool:
+    return bool(cell.strip()) if isinstance(cell, str) else cell is not None

@@ -1,1 +1,0 @@
-"""What was learned? Arrays and their file format."""

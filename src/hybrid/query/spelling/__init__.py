@@ -1,0 +1,1 @@
+"""What was meant by words that the catalogue lacks?"""

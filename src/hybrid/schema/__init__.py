@@ -1,0 +1,1 @@
+"""What is a film, a column, a filter, a request? Types only."""

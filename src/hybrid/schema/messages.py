@@ -1,0 +1,119 @@
+"""The request and the response: one shape for Python, `--batch` and HTTP."""
+
+from typing import Annotated, Any, Literal, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from hybrid.errors import RequestError
+from hybrid.store.retrieval import MAX_TOTAL, SortKey
+
+MAX_QUERY_LENGTH = 500
+MAX_K = 1000
+MAX_IDS = 1000
+MAX_FILTERS = 20
+
+T = TypeVar("T")
+Mode = Literal["ranked", "fused", "bm25", "knn"]
+Text = Annotated[str, Meta(max_length=MAX_QUERY_LENGTH)]
+Id = Annotated[str, Meta(max_length=512)]
+Ids = Annotated[list[Id], Meta(max_length=MAX_IDS)]
+Year = Annotated[int, Meta(ge=0, le=9999)]
+
+
+class Options(Struct, kw_only=True, forbid_unknown_fields=True):
+    """What a search and a look for similar films have in common."""
+
+    k: Annotated[int, Meta(ge=0, le=MAX_K)] = 10
+    offset: Annotated[int, Meta(ge=0, le=MAX_TOTAL)] = 0
+    genres: Annotated[list[Text], Meta(max_length=MAX_FILTERS)] = []
+    year_min: Year | None = None
+    year_max: Year | None = None
+    min_rating: Annotated[float, Meta(ge=0, le=1e6)] | None = None
+    person: Text | None = None
+    where: Annotated[dict[Text, Text], Meta(max_length=MAX_FILTERS)] = {}
+    user: Id | None = None
+    recent: Ids = []
+    skipped: Ids = []
+    unseen: bool = False
+    sort: SortKey | None = None
+    explain: bool = False
+    facets: bool = False
+    details: bool = False
+
+
+class Request(Options, kw_only=True):
+    query: Text
+    mode: Mode = "ranked"
+    ids: Ids | None = None
+    highlight: bool = False
+
+
+class Part(Struct):
+    """A named share of a score. A hit's parts add up to its score."""
+
+    name: str
+    value: float
+
+
+class Hit(Struct, omit_defaults=True):
+    id: str
+    title: str
+    year: int | None
+    genres: list[str]
+    rating: float | None
+    votes: int | None
+    extra: dict[str, Any]
+    score: float
+    explanation: list[Part] | None = None
+    details: dict[str, Any] | None = None  # aliases, plot, people and tags
+    highlights: dict[str, list[tuple[int, int]]] | None = None  # "title", "plot" -> spans of code points
+
+
+class Facets(Struct):
+    genres: dict[str, int]
+    decades: dict[str, int]  # "1990" counts 1990 to 1999
+
+
+class Source(Struct):
+    id: str
+    title: str
+    year: int | None
+
+
+class Response(Struct, omit_defaults=True):
+    hits: list[Hit]
+    total: int
+    took_ms: float
+    corrected: str | None = None  # the query as it was understood, if its spelling was corrected
+    facets: Facets | None = None
+    similar_to: Source | None = None  # from `similar`: the film that the id or title was taken for
+
+
+def parse_request(source: bytes | dict[str, Any]) -> Request:
+    """Check a request given as JSON or as keyword arguments."""
+    if not isinstance(source, bytes):
+        return _checked(source, Request)
+    try:
+        return msgspec.json.decode(source, type=Request)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise RequestError(f"Bad request: {error}.") from error
+
+
+def parse_options(id_or_title: str, options: dict[str, Any]) -> Options:
+    """Check the arguments of `similar`."""
+    _checked(id_or_title, Id)
+    return _checked(options, Options)
+
+
+def parse_id(movie_id: str) -> str:
+    return _checked(movie_id, str)
+
+
+def _checked[T](value: object, kind: type[T]) -> T:
+    try:
+        checked = msgspec.convert(value, kind)
+        msgspec.json.encode(checked)  # unlike JSON, a Python string can hold half a surrogate pair
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise RequestError(f"Bad request: {error}.") from error
+    return checked

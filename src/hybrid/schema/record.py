@@ -1,0 +1,58 @@
+"""The ranker's facts about one film, packed to travel with it: header, card, term entries.
+
+So features come from the same code on every store, and an updated film is never stale.
+"""
+
+from typing import Any
+
+import msgspec
+import numpy as np
+
+TERM_BITS = 26
+DIMENSIONS = 128
+SESSION_DIMENSIONS = 32
+TITLE_BYTES = 40
+
+# Unknown numbers are 0.
+NUMBERS = (
+    *("year", "rating", "votes", "sequel", "title_idf", "title_norm", "scale"),
+    *("prior", "quality", "recency", "unliked", "stuffed", "length"),
+)
+HEADER = np.dtype(
+    [
+        ("doc_id", "<i4"),
+        ("terms_at", "<u4"),  # where the card ends, in bytes
+        ("numbers", "<f4", len(NUMBERS)),
+        ("title", f"S{TITLE_BYTES}"),  # folded and run together, without its article
+        ("vector", "i1", DIMENSIONS),  # times `scale`, the text vector
+        (
+            "session",
+            "i1",
+            SESSION_DIMENSIONS,
+        ),  # 127 times the vector learned from sessions, if there were any
+    ]
+)
+
+# An entry is a uint32: the term's number, its field (3 bits) and its impact there (3 bits).
+ENTRY = np.dtype("<u4")
+TERM_SHIFT = 32 - TERM_BITS
+IMPACT_STEP = 0.25
+
+
+class StoredFields(msgspec.Struct, array_like=True, gc=False):
+    """What a hit shows. JSON, padded with spaces to a whole number of entries."""
+
+    id: str
+    title: str
+    year: int | None
+    genres: list[str]
+    rating: float | None
+    votes: int | None
+    extra: dict[str, Any]
+
+
+_decode_card = msgspec.json.Decoder(StoredFields).decode
+
+
+def card(record: bytes) -> StoredFields:
+    return _decode_card(record[HEADER.itemsize : int.from_bytes(record[4:8], "little")])

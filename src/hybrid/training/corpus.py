@@ -1,0 +1,117 @@
+"""The catalogue, analysed once: every film's terms as numbers, field by field."""
+
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count, pairwise
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from hybrid.analysis.analyzer import Analyzer, handle, phrases, stems
+from hybrid.analysis.chinese import standard_dictionary
+from hybrid.analysis.fields import Field, FieldReader
+from hybrid.analysis.normalize import has_han, runs
+from hybrid.analysis.vocabulary import IDF_STEP, MAX_TERMS, Vocabulary
+from hybrid.errors import InputError
+from hybrid.schema.arrays import Floats, Longs, Lookup
+from hybrid.schema.dataset import Synonym
+from hybrid.schema.movie import Movie
+
+Matrix = Any  # a scipy.sparse.csr_array; scipy has no type annotations
+_CHUNK = 200_000  # films counted at a time, to bound the scratch memory
+_PHRASE_SAMPLE = 10_000  # films that are read for frequent phrases
+
+
+@dataclass
+class Corpus:
+    movies: Sequence[Movie]
+    reader: FieldReader
+    numbers: dict[str, int]  # term -> number, in order of number
+    entries: Matrix  # (film, field) x term: how often it occurs. Field f of film i is row 8i + f
+    ends: Longs  # how many terms were read before each of those rows, and in all
+
+    @classmethod
+    def read(cls, movies: Sequence[Movie], reader: FieldReader) -> Corpus:
+        numbers: defaultdict[str, int] = defaultdict(count().__next__)
+        tokens, ends = array("i"), array("q", [0])
+        for movie in movies:
+            for terms in reader.read(movie):
+                tokens.extend(map(numbers.__getitem__, terms))
+                ends.append(len(tokens))
+        if len(numbers) > MAX_TERMS:
+            raise InputError(f"The catalogue has over {MAX_TERMS:,} distinct terms: split it in two.")
+        numbers.default_factory = None
+        layout = np.ones(len(tokens), np.float32), np.frombuffer(tokens, np.int32), np.array(ends, np.int32)
+        entries = sparse.csr_array(layout, (len(ends) - 1, len(numbers)))
+        entries.sum_duplicates()
+        return cls(movies, reader, numbers, entries, np.frombuffer(ends, np.int64))
+
+    @cached_property
+    def terms(self) -> list[str]:
+        return list(self.numbers)
+
+    def counts(self, weights: Mapping[Field, float], films: Longs) -> Matrix:
+        """film x term: the weighted sum of these fields."""
+        columns = (films[:, None] * len(Field) + np.array(list(weights))).ravel().astype(np.int32)
+        values = np.tile(np.array(list(weights.values()), np.float32), len(films))
+        ends = np.arange(len(films) + 1, dtype=np.int32) * len(weights)
+        counts = sparse.csr_array((values, columns, ends), (len(films), self.entries.shape[0])) @ self.entries
+        counts.sort_indices()
+        return counts
+
+    def films_with(self, fields: Iterable[Field]) -> Floats:
+        """For each term, how many films have it in any of these fields."""
+        weights, found = dict.fromkeys(fields, 1.0), np.zeros(len(self.numbers), np.float32)
+        for films in np.array_split(np.arange(len(self.movies)), len(self.movies) // _CHUNK + 1):
+            found += np.bincount(self.counts(weights, films).indices, minlength=len(found))
+        return found
+
+    def vocabulary(self) -> Vocabulary:
+        films = self.films_with(Field)
+        idf = self._idf(films)
+        names = self.films_with([Field.TITLE, Field.ALIAS, Field.SERIES, Field.CHARACTERS])
+        facts = np.column_stack([idf, names / films, self.films_with([Field.PEOPLE]) / films])
+        by_field = np.full((len(films) + 1, len(Field)), round(idf.max() / IDF_STEP), np.uint8)
+        for field in Field:
+            by_field[:-1, field] = np.rint(self._idf(np.maximum(self.films_with([field]), 1)) / IDF_STEP)
+        return Vocabulary(Lookup.of(self.numbers), facts, by_field, float(idf.max()))
+
+    def _idf(self, films: Floats) -> Floats:
+        return np.log1p((len(self.movies) - films + 0.5) / (films + 0.5))
+
+
+def read_catalogue(
+    movies: Sequence[Movie], wanted: Iterable[int] = (), synonyms: Sequence[Synonym] = ()
+) -> tuple[Corpus, dict[str, int]]:
+    """The corpus, and the part of the Chinese dictionary that it uses. `wanted` films get a handle."""
+    meanings = {text for synonym in synonyms for text in (synonym.phrase, *synonym.meanings)}
+    dictionary: dict[str, int] = {}
+
+    def load_dictionary() -> dict[str, int]:
+        names = {name for movie in movies for name in (*movie.people, *movie.genres) if has_han(name)}
+        dictionary.update(standard_dictionary(run for name in names for run in runs(name) if has_han(run)))
+        return dictionary
+
+    analyzer = Analyzer(load_dictionary)
+    used = _frequent_phrases(movies[:_PHRASE_SAMPLE], analyzer) | {handle(movies[at].id) for at in wanted}
+    used |= {phrase for text in meanings for phrase in phrases(runs(text))}
+    corpus = Corpus.read(movies, FieldReader(analyzer, used.__contains__))
+    return corpus, {
+        word: count for word, count in dictionary.items() if word in corpus.numbers or len(word) == 1
+    }
+
+
+def _frequent_phrases(movies: Sequence[Movie], analyzer: Analyzer) -> set[str]:
+    """The pairs of words in tags, and those that plots put together far more often than chance would."""
+    tags = {tag for movie in movies for tag in movie.tags if not has_han(tag)}
+    found = {phrase for tag in tags for phrase in phrases(analyzer.words(tag))}
+    terms = stems(runs(" ".join(movie.plot for movie in movies if not has_han(movie.plot))))
+    singles = Counter(terms)
+    for (first, second), together in Counter(pairwise(terms)).items():
+        if together >= 4 and together * len(terms) >= 30 * singles[first] * singles[second]:
+            found.add(f"{first}_{second}")
+    return found

@@ -1,0 +1,91 @@
+"""Turns films into what a store holds, for a build and for live updates alike."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from hybrid.analysis.analyzer import genre_term
+from hybrid.analysis.fields import Field, FieldReader
+from hybrid.analysis.labels import labels
+from hybrid.analysis.vocabulary import new_term_number
+from hybrid.schema.arrays import Floats, Ints, Longs, Rows, hash_texts
+from hybrid.schema.movie import Movie
+from hybrid.search.model import Model
+from hybrid.store.documents import Documents, Space
+from hybrid.training import records
+from hybrid.training.corpus import Corpus
+from hybrid.training.taste.spaces import film_vectors
+from hybrid.training.vectors.bags import Bags
+from hybrid.training.vectors.fusion import fuse
+
+# BM25 sees one field, in which each of the film's own counts this many times.
+_REPEATS = dict(zip(Field, [4, 3, 2, 1, 2, 1, 2, 1], strict=True))
+_FIRST_LIVE_DOC_ID = 1 << 30
+
+
+class _Labels(Sequence[list[str]]):
+    """Made when asked for, since a million films' labels would fill gigabytes."""
+
+    def __init__(self, movies: Sequence[Movie]) -> None:
+        self._movies = movies
+
+    def __len__(self) -> int:
+        return len(self._movies)
+
+    def __getitem__(self, at: Any) -> Any:
+        return _Labels(self._movies[at]) if isinstance(at, slice) else labels(self._movies[at])
+
+
+def storable(
+    model: Model, corpus: Corpus, films: Longs, doc_ids: Ints, vectors: dict[Space, Floats]
+) -> Documents:
+    """These films of the corpus. `doc_ids` and `vectors` have a row for each."""
+    vocabulary = model.vocabulary
+    numbers = vocabulary.lookup.find(corpus.terms)
+    idf = np.where(numbers >= 0, vocabulary.facts[numbers, 0], vocabulary.rarest_idf)
+    for new in (numbers < 0).nonzero()[0].tolist():
+        numbers[new] = new_term_number(corpus.terms[new])
+    movies = [corpus.movies[film] for film in films.tolist()]
+    counts = corpus.counts(_REPEATS, films)
+    return Documents(
+        movies=movies,
+        doc_ids=doc_ids,
+        priors=records.priors(movies, model.norms),
+        terms=corpus.terms,
+        counts=Rows(counts.indptr.astype(np.int64), counts.indices.astype(np.int32, copy=False), counts.data),
+        labels=_Labels(movies),
+        records=records.Packer(corpus, model.norms, numbers, idf).pack(
+            films, doc_ids, vectors["text"], vectors.get("similar")
+        ),
+        vectors=vectors,
+    )
+
+
+def encode(model: Model, movies: Sequence[Movie]) -> Documents:
+    """Films that arrive after the build. A known film keeps its doc id, and with it its ratings."""
+    hashes = hash_texts(movie.id for movie in movies)
+    known = model.ids.find_hashes(hashes)
+    fresh = (hashes % _FIRST_LIVE_DOC_ID + _FIRST_LIVE_DOC_ID).astype(np.int32)
+    doc_ids = np.where(known >= 0, known, fresh)
+    order = doc_ids.argsort(kind="stable")
+
+    @lru_cache(maxsize=1 << 17)
+    def is_used(term: str) -> bool:
+        # The speller cannot complete a new title, so the store must know how it opens.
+        return term.startswith("<") or bool(model.vocabulary.find([term]))
+
+    corpus = Corpus.read([movies[at] for at in order.tolist()], FieldReader(model.analyzer, is_used))
+    films, space = np.arange(len(movies)), model.space
+    numbers = model.vocabulary.lookup.find(corpus.terms)
+    rows = np.where(numbers >= 0, space.rows[numbers], len(space.vectors) - 1)
+    bags = Bags.of(corpus, np.arange(len(corpus.terms)), films)
+    text = fuse(bags, space.vectors[rows].astype(np.float32), None, space.blend)
+    # A film of which the model knows no word is taken for a typical one until the next build.
+    genres = model.vocabulary.find([genre_term(genre) for genre in model.genres])
+    if (typical := space.embed([term.number for term in genres.values()])) is not None:
+        text[~text.any(axis=1)] = typical
+    return storable(
+        model, corpus, films, doc_ids[order], film_vectors(model, corpus.movies, doc_ids[order], text)
+    )

@@ -1,0 +1,1 @@
+"""The text ranker: its labels, its training queries and its validation."""

@@ -1,0 +1,58 @@
+"""What the tests run in other processes."""
+
+import os
+import resource
+import signal
+import sys
+
+from hybrid.schema.movie import Movie
+
+
+class Doomed:
+    """A store whose process gets `kill -9` just before, or just after, one of its methods."""
+
+    def __init__(self, store, moment):
+        self._store, self._moment = store, moment
+
+    def __getattr__(self, name):
+        def call(*args, **options):
+            self.reach(f"before {name}")
+            result = getattr(self._store, name)(*args, **options)
+            self.reach(f"after {name}")
+            return result
+
+        return call
+
+    def reach(self, moment):
+        if moment == self._moment:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+
+def die(library, moment, action, *args):
+    store = Doomed(library.store, moment)
+    options = {"progress": store.reach} if action == "build" else {}
+    getattr(library, action)(*args, store=store, **options)
+
+
+def act(library, action, *args):
+    getattr(library, action)(*args)
+
+
+def upsert_one_by_one(library, ids):
+    for movie_id in ids:
+        library.upsert(Movie(movie_id, f"Film {movie_id}"))
+
+
+def run_without_room(library, errors, *args):
+    """The kernel refuses this process any file over 1 KB, as a full disk would."""
+    signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1024, 1024))
+    result = library.run(*args)
+    errors.write_text(result.stderr[-900:])
+    sys.exit(result.code)
+
+
+def hold_lock(library, purpose, held):
+    with library.store.lock(purpose):
+        held.set()
+        signal.pause()

@@ -1,0 +1,123 @@
+"""A small catalogue and the commands that act on its index."""
+
+import csv
+import multiprocessing
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from support import command
+
+import hybrid
+from hybrid.errors import NotFoundError
+from hybrid.index import updates
+from hybrid.index.build import build
+from hybrid.ingest.load import load_dataset
+from hybrid.schema.movie import Movie
+from hybrid.store.connect import home, open_store
+
+FILMS = {
+    "1": ("Harbour Lights", "Drama", "A fisherman waits in the harbour for a ship lost in a storm."),
+    "2": ("Storm at Sea", "Drama", "A ship and her sailors fight a storm far from any harbour."),
+    "3": ("The Last Sailor", "Drama", "An old sailor takes his ship to sea once more."),
+    "4": ("Red Planet", "Science Fiction", "An astronaut flies a rocket to a planet of robots."),
+    "5": ("Robot Summer", "Science Fiction", "A robot builds a rocket to follow an astronaut into orbit."),
+    "6": ("Cold Orbit", "Science Fiction", "An astronaut and a robot drift in orbit around a planet."),
+}
+NEWCOMER = Movie(
+    "new",
+    "Quillifer Rising",
+    year=2031,
+    genres=("Science Fiction",),
+    plot="An astronaut and a robot steal a rocket.",
+)
+
+# Children are forked from a clean process that has done the slow imports once.
+PROCESSES = multiprocessing.get_context("forkserver")
+PROCESSES.set_forkserver_preload(
+    ["hybrid.index.build", "hybrid.ingest.load", "hybrid.store.elastic.store", "gensim.models", "pytest"]
+)
+
+
+@dataclass
+class Library:
+    name: str
+    es: str | None
+    folder: Path
+
+    @property
+    def store(self):
+        return open_store(self.name, self.es)
+
+    def catalogue(self, titles=None):
+        """`titles` retitles a film, adds one, or with None leaves one out."""
+        path = self.folder / f"films-{os.getpid()}.csv"
+        with path.open("w", newline="", encoding="utf-8") as file:
+            rows = csv.writer(file)
+            rows.writerow(["id", "title", "genres", "plot"])
+            for movie_id, title in ({key: film[0] for key, film in FILMS.items()} | (titles or {})).items():
+                if title is not None:
+                    rows.writerow([movie_id, title, *FILMS.get(movie_id, FILMS["1"])[1:]])
+        return path
+
+    def build(self, titles=None, store=None, **options):
+        return build(store or self.store, load_dataset(self.catalogue(titles)), **options)
+
+    def upsert(self, *movies, store=None):
+        return updates.upsert(store or self.store, movies)
+
+    def delete(self, *ids, store=None):
+        return updates.delete(store or self.store, ids)
+
+    def rollback(self, store=None):
+        return updates.rollback(store or self.store)
+
+    def run(self, *args):
+        return command.run(*args, *command.on(self.name, self.es))
+
+    def open(self):
+        return hybrid.open(self.name, es=self.es)
+
+    def first(self, query):
+        return next((hit.id for hit in self.open().search(query).hits), None)
+
+    def titles(self):
+        """Of every film that a search can reach, which must be the films that can be fetched."""
+        index = self.open()
+        titles = {hit.id: hit.title for hit in index.search("", k=100).hits}
+        for movie_id in {*FILMS, NEWCOMER.id, *titles}:
+            try:
+                assert index.movie(movie_id).title == titles.get(movie_id)
+            except NotFoundError:
+                assert movie_id not in titles
+        return titles
+
+    def stored_generations(self):
+        """Whatever takes up room, finished or not."""
+        if not self.es:
+            return {path.name for path in (home() / "indexes" / self.name).iterdir() if path.is_dir()}
+        from elasticsearch import Elasticsearch
+
+        with Elasticsearch(self.es) as client:
+            indices = client.indices.get_alias(index=f"{self.name}.hybrid-0*").body
+        return {index.partition(".hybrid-")[2].rpartition("-")[0] for index in indices}
+
+
+def start(function, *args):
+    """Run a function in a process of its own, with this one's HYBRID_ settings."""
+    settings = {name: value for name, value in os.environ.items() if name.startswith("HYBRID_")}
+    process = PROCESSES.Process(target=_call, args=[settings, function, *args], daemon=True)
+    process.start()
+    return process
+
+
+def finish(process):
+    process.join(120)
+    return process.exitcode
+
+
+def _call(settings, function, *args):
+    for name in [name for name in os.environ if name.startswith("HYBRID_")]:
+        del os.environ[name]
+    os.environ.update(settings)
+    function(*args)

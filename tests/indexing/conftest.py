@@ -1,8 +1,0 @@
-import pytest
-from indexing.library import Library
-
-
-@pytest.fixture
-def library(index_name, es, tmp_path):
-    """Nothing is indexed yet."""
-    return Library(index_name, es, tmp_path)

@@ -1,0 +1,61 @@
+"""The hand-written gradients, against finite differences."""
+
+import numpy as np
+import pytest
+
+from hybrid.ranking.scorer import Scorer
+from hybrid.training import bpr
+from hybrid.training.vectors.tuning import softmax_loss
+
+
+def finite_differences(function, array, step=1e-6):
+    slopes = np.zeros_like(array)
+    for at in np.ndindex(array.shape):
+        array[at] += step
+        above = function()
+        array[at] -= 2 * step
+        slopes[at] = (above - function()) / (2 * step)
+        array[at] += step
+    return slopes
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_bpr_gradient(seed):
+    rng = np.random.default_rng(seed)
+    arrays = [rng.normal(size=shape) for shape in (5, (5, 4), 4, 4)]
+    scorer = Scorer(*arrays)
+    grades = -np.sort(-rng.integers(3, size=(3, 20))).astype(float)
+    batch = bpr.Batch(rng.normal(size=(3, 20, 5)) / 2, grades, rng.normal(size=(3, 20)), rng.random((3, 20)))
+    weights = bpr.pair_weights(rng.normal(size=(3, 20)), batch)
+    _, slopes = bpr.loss(scorer, batch, weights)
+    for array, slope in zip(arrays, slopes, strict=True):
+        assert slope.any()
+        assert slope == pytest.approx(
+            finite_differences(lambda: bpr.loss(scorer, batch, weights)[0], array), abs=1e-5
+        )
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_softmax_gradient(seed):
+    sums = np.random.default_rng(seed).normal(size=(12, 7))
+    films = np.array([0, 1, 1, 2, 3, 0])
+    same_film = films[:, None] == films
+    expected = finite_differences(lambda: softmax_loss(sums, same_film)[0], sums)
+    assert softmax_loss(sums, same_film)[1] == pytest.approx(expected, abs=1e-5)
+
+
+def test_training_finds_a_planted_rule_that_no_weighted_sum_can_express():
+    rng = np.random.default_rng(0)
+    pools = rng.normal(size=(600, 20, 2)).astype(np.float32)
+    examples = [bpr.Example(pool, (pool[:, 0] * pool[:, 1] > 0.5).astype(np.float32)) for pool in pools]
+    linear, hidden = (bpr.fit(examples[100:], Scorer.of([0, 0]), units=units, l2=0.1) for units in (0, 16))
+    assert np.mean([bpr.ndcg(hidden, example) for example in examples[:100]]) > 0.9
+    assert np.mean([bpr.ndcg(linear, example) for example in examples[:100]]) < 0.8
+
+
+def test_training_is_stable_when_scores_lie_far_apart():
+    rng = np.random.default_rng(0)
+    pools = rng.normal(size=(200, 20, 2)).astype(np.float32)
+    examples = [bpr.Example(pool, (pool[:, 0] > 0).astype(np.float32)) for pool in pools]
+    trained = bpr.fit(examples, Scorer.of([100, 0]), l2=0, rate=0.1)
+    assert trained.linear == pytest.approx([100, 0], abs=10)
