@@ -12,7 +12,7 @@ from bench import generate
 from bench.measure import HYBRID, race, run
 from bench.report import Row, duration, gigabytes, under, within
 from bench.workspace import Workspace, filtering, searching
-from hybrid.api import Index
+from hybrid.api.index import Index
 from hybrid.schema.messages import Request
 from hybrid.store.candidates import Candidates
 from hybrid.store.embedded.generation import GenerationFolder

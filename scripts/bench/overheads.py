@@ -15,7 +15,7 @@ import numpy as np
 from bench.measure import HYBRID, Contender, race, run
 from bench.report import Row, within
 from bench.workspace import Workspace, filtering, searching
-from hybrid.api import Index
+from hybrid.api.index import Index
 from hybrid.ingest.load import load_dataset
 
 _STARTS = 15

@@ -16,7 +16,7 @@ from elasticsearch import Elasticsearch
 
 import hybrid
 from bench.measure import HYBRID, Contender, Cost, run
-from hybrid.api import Index
+from hybrid.api.index import Index
 from hybrid.store.connect import open_store
 
 CATALOGUES = {

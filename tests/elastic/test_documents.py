@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from support.planted import film, ids, pack, random_films
 
+from hybrid.schema.filters import Filter
 from hybrid.store.connect import open_store
-from hybrid.store.retrieval import Filter, Retrieval, TextRetriever, VectorRetriever
+from hybrid.store.retrieval import Retrieval, TextRetriever, VectorRetriever
 
 
 def publish(store, films):

@@ -10,9 +10,10 @@ import pytest
 from support.planted import film, ids, pack
 
 from hybrid.errors import MissingIndexError, RequestError, StoreError
+from hybrid.schema.filters import Filter
 from hybrid.store import bundle
 from hybrid.store.embedded.store import EmbeddedStore
-from hybrid.store.retrieval import Filter, Retrieval, TextRetriever
+from hybrid.store.retrieval import Retrieval, TextRetriever
 
 OLD, NEW = [film("old", 0, "old")], [film("new", 0, "new")]
 

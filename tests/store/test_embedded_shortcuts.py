@@ -10,10 +10,11 @@ import pytest
 from support.planted import Oracle, film, ids, pack, random_films, random_filter, random_text_leg
 
 from hybrid.schema.arrays import unit
+from hybrid.schema.filters import Filter
 from hybrid.store import bundle
 from hybrid.store.embedded.segment import Segment
 from hybrid.store.embedded.vectors import QUANTISE_FROM
-from hybrid.store.retrieval import Filter, Retrieval, TextRetriever, VectorRetriever
+from hybrid.store.retrieval import Retrieval, TextRetriever, VectorRetriever
 
 COUNT = QUANTISE_FROM + 4000
 

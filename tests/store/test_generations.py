@@ -20,10 +20,11 @@ from support.planted import (
 
 from hybrid.errors import MissingIndexError
 from hybrid.schema.arrays import Floats
+from hybrid.schema.filters import Filter
 from hybrid.store import bundle
 from hybrid.store.connect import open_store
 from hybrid.store.protocol import GenerationGoneError, Update
-from hybrid.store.retrieval import Filter, Retrieval, TextRetriever, VectorRetriever
+from hybrid.store.retrieval import Retrieval, TextRetriever, VectorRetriever
 
 OLD = [
     film("alien", 0, "alien", vectors={"text": axis(0)}),

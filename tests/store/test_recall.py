@@ -20,8 +20,10 @@ from support.planted import (
     random_vector,
 )
 
+from hybrid.schema.filters import Filter
+from hybrid.schema.messages import MAX_TOTAL
 from hybrid.schema.movie import Movie
-from hybrid.store.retrieval import K1, MAX_TOTAL, B, Filter, Retrieval, TextRetriever, VectorRetriever
+from hybrid.store.retrieval import K1, B, Retrieval, TextRetriever, VectorRetriever
 
 FILMS = random_films(400)
 ORACLE = Oracle(FILMS)

@@ -9,9 +9,11 @@ from itertools import accumulate
 import numpy as np
 
 from hybrid.schema.arrays import Blobs, Rows, unit
+from hybrid.schema.filters import Filter
+from hybrid.schema.messages import MAX_TOTAL
 from hybrid.schema.movie import Movie
 from hybrid.store.documents import Documents
-from hybrid.store.retrieval import MAX_TOTAL, Filter, TextRetriever
+from hybrid.store.retrieval import TextRetriever
 
 WIDTHS = {"text": 16, "taste": 7, "similar": 8}
 GENRES = ["Drama", "Comedy", "Sci-Fi", "动画"]

@@ -9,7 +9,7 @@ from typing import IO, Any
 
 import msgspec
 
-from hybrid.api import Index
+from hybrid.api.index import Index
 from hybrid.cli.terminal import counted, say, show_json
 from hybrid.errors import NotFoundError, RequestError
 from hybrid.schema.messages import Request, parse_request

@@ -77,7 +77,7 @@ def _show_request(name: str, es: str | None, fields: dict[str, Any]) -> None:
     from hybrid.store.elastic.requests import Shape, dev_tools
 
     index = hybrid.open(name, es=es)
-    _, recall = index.recall_request(parse_request(fields))
+    recall = index.recall_request(parse_request(fields))
     if not es:
         say("This index is embedded. On Elasticsearch, built from the same files, the request would be:")
     shape = getattr(index.searcher().reader, "shape", Shape(index.store.live().about["films"]))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from hybrid.api import Index
+from hybrid.api.index import Index
 from hybrid.errors import StoreError
 from hybrid.evaluate.judged import evaluate_judgments
 from hybrid.evaluate.ratings.evaluation import evaluate_ratings

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from msgspec.structs import replace
 
-from hybrid.api import Index
+from hybrid.api.index import Index
 from hybrid.errors import StoreError
 from hybrid.schema.arrays import Hashes
 from hybrid.schema.dataset import Dataset, Judged, Ratings

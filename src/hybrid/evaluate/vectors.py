@@ -10,12 +10,13 @@ from hybrid.encoders.term_vectors import TermVectors
 from hybrid.evaluate.runs import Run, Topic
 from hybrid.query.parser import understand
 from hybrid.schema.arrays import Floats, hash_text
+from hybrid.schema.filters import Ids
 from hybrid.schema.movie import Movie
 from hybrid.schema.record import card
 from hybrid.search.model import Model
 from hybrid.search.searcher import Searcher
 from hybrid.store.candidates import Candidates
-from hybrid.store.retrieval import Filter, Retrieval, TextRetriever
+from hybrid.store.retrieval import Retrieval, TextRetriever
 from hybrid.training import records
 from hybrid.training.corpus import Corpus, read_catalogue
 from hybrid.training.vectors.stages import Kind, Stages
@@ -81,7 +82,7 @@ def _renumbered(space: TermVectors, corpus: Corpus, model: Model) -> TermVectors
 def _stored_vectors(searcher: Searcher, ids: list[str]) -> dict[str, Floats]:
     found = []
     for start in range(0, len(ids), _IDS_A_REQUEST):
-        wanted = Filter(ids=ids[start : start + _IDS_A_REQUEST])
+        wanted = Ids(ids[start : start + _IDS_A_REQUEST])
         found += searcher.reader.retrieve(
             Retrieval(wanted, TextRetriever({}, _IDS_A_REQUEST, match_all=True))
         ).text

@@ -11,12 +11,13 @@ from hybrid.personal.taste import DISLIKED, TEXT_SCALE, Profile, Taste
 from hybrid.ranking.ranker import Scored, named
 from hybrid.ranking.scorer import Scorer
 from hybrid.schema.arrays import Floats, Ints, unit
+from hybrid.schema.filters import Ids
 from hybrid.schema.messages import Options
 from hybrid.schema.record import card
 from hybrid.search.model import Model
 from hybrid.store.candidates import Candidates
 from hybrid.store.protocol import Reader
-from hybrid.store.retrieval import Filter, Retrieval, TextRetriever, VectorRetriever
+from hybrid.store.retrieval import Retrieval, TextRetriever, VectorRetriever
 
 LEG_SIZE = 100
 _MAX_SHOWN = 50  # of `recent` and of `skipped`, the latest that the ranking follows
@@ -154,9 +155,7 @@ def rated_films(taste: Taste, doc_ids: Ints) -> Shown:
 
 def fetch(reader: Reader, ids: Sequence[str]) -> Candidates:
     """These films' records, in no set order. Unknown ids are left out."""
-    return Candidates(
-        reader.retrieve(Retrieval(Filter(ids=ids), TextRetriever({}, len(ids), match_all=True))).text
-    )
+    return Candidates(reader.retrieve(Retrieval(Ids(ids), TextRetriever({}, len(ids), match_all=True))).text)
 
 
 def _look_up(model: Model, reader: Reader, ids: Sequence[str]) -> Shown | None:

@@ -1,31 +1,16 @@
-"""From a request's options to the filter that every leg applies."""
+"""From a request's fields to the filter tree."""
 
-from collections.abc import Sequence
-
-from hybrid.analysis.labels import label
-from hybrid.schema.arrays import Ints
+from hybrid.schema.filters import Equals, Filter, Range, all_of
 from hybrid.schema.messages import Options
-from hybrid.store.retrieval import Filter
 
 
-def filter_of(
-    options: Options,
-    ids: Sequence[str] | None = None,
-    *,
-    seen: Ints | None = None,
-    without: str | None = None,
-) -> Filter:
-    """`seen` holds the doc ids of what the user has rated, and `without` is an id to leave out."""
-    labels = [label("genre", genre) for genre in options.genres]
-    labels += [label(column, value) for column, value in options.where.items()]
+def filter_of(options: Options) -> Filter:
+    filters: list[Filter] = [Equals("genres", [genre]) for genre in options.genres]
+    filters += [Equals(column, [value]) for column, value in options.where.items()]
     if options.person:
-        labels.append(label("person", options.person))
-    return Filter(
-        labels=labels,
-        year_min=options.year_min,
-        year_max=options.year_max,
-        min_rating=options.min_rating,
-        ids=ids,
-        without_ids=(options.recent if options.unseen else []) + ([] if without is None else [without]),
-        without_doc_ids=seen if options.unseen else None,
-    )
+        filters.append(Equals("person", [options.person]))
+    if options.year_min is not None or options.year_max is not None:
+        filters.append(Range("year", options.year_min, options.year_max))
+    if options.min_rating is not None:
+        filters.append(Range("rating", options.min_rating))
+    return all_of(*filters)

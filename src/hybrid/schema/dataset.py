@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from hybrid.schema.columns import Column
 from hybrid.schema.movie import Movie
 
 
@@ -68,3 +69,4 @@ class Dataset:
     clicks: list[Impression] = field(default_factory=list)
     synonyms: list[Synonym] = field(default_factory=list)
     files: list[FileReport] = field(default_factory=list)
+    columns: list[Column] = field(default_factory=list)

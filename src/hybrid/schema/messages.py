@@ -6,16 +6,19 @@ import msgspec
 from msgspec import Meta, Struct
 
 from hybrid.errors import RequestError
-from hybrid.store.retrieval import MAX_TOTAL, SortKey
 
-MAX_QUERY_LENGTH = 500
+MAX_QUERY_LENGTH = 4000
+MAX_FILTER_LENGTH = 8000
+MAX_TOTAL = 10_000  # matches are counted, and can be paged to, this far
 MAX_K = 1000
 MAX_IDS = 1000
 MAX_FILTERS = 20
 
 T = TypeVar("T")
 Mode = Literal["ranked", "fused", "bm25", "knn"]
-Text = Annotated[str, Meta(max_length=MAX_QUERY_LENGTH)]
+Query = Annotated[str, Meta(max_length=MAX_QUERY_LENGTH)]
+Kql = Annotated[str, Meta(max_length=MAX_FILTER_LENGTH)]
+Text = Annotated[str, Meta(max_length=500)]
 Id = Annotated[str, Meta(max_length=512)]
 Ids = Annotated[list[Id], Meta(max_length=MAX_IDS)]
 Year = Annotated[int, Meta(ge=0, le=9999)]
@@ -32,18 +35,20 @@ class Options(Struct, kw_only=True, forbid_unknown_fields=True):
     min_rating: Annotated[float, Meta(ge=0, le=1e6)] | None = None
     person: Text | None = None
     where: Annotated[dict[Text, Text], Meta(max_length=MAX_FILTERS)] = {}
+    filter: Kql | None = None
     user: Id | None = None
     recent: Ids = []
     skipped: Ids = []
     unseen: bool = False
-    sort: SortKey | None = None
+    sort: Text | None = None
     explain: bool = False
-    facets: bool = False
+    facets: bool | Annotated[list[Text], Meta(max_length=MAX_FILTERS)] = False
     details: bool = False
 
 
 class Request(Options, kw_only=True):
-    query: Text
+    query: Query
+    literal: bool = False
     mode: Mode = "ranked"
     ids: Ids | None = None
     highlight: bool = False
@@ -65,6 +70,12 @@ class Hit(Struct, omit_defaults=True):
     votes: int | None
     extra: dict[str, Any]
     score: float
+    runtime: int | None = None
+    countries: list[str] = []
+    languages: list[str] = []
+    certificate: str | None = None
+    kind: str | None = None
+    poster: str | None = None
     explanation: list[Part] | None = None
     details: dict[str, Any] | None = None  # aliases, plot, people and tags
     highlights: dict[str, list[tuple[int, int]]] | None = None  # "title", "plot" -> spans of code points
@@ -81,6 +92,17 @@ class Source(Struct):
     year: int | None
 
 
+class Understood(Struct, omit_defaults=True):
+    """Something that was read out of the query's text."""
+
+    text: str
+    filter: str | None = None  # in KQL
+    sort: str | None = None
+    boost: str | None = None
+    like: str | None = None
+    relaxed: bool = False  # it was given up, because no film passed
+
+
 class Response(Struct, omit_defaults=True):
     hits: list[Hit]
     total: int
@@ -88,6 +110,8 @@ class Response(Struct, omit_defaults=True):
     corrected: str | None = None  # the query as it was understood, if its spelling was corrected
     facets: Facets | None = None
     similar_to: Source | None = None  # from `similar`: the film that the id or title was taken for
+    understood: list[Understood] = []
+    user_known: bool | None = None  # only if `user` was given
 
 
 def parse_request(source: bytes | dict[str, Any]) -> Request:

@@ -1,6 +1,6 @@
 """One film, as every part of the product sees it."""
 
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
@@ -21,7 +21,14 @@ class Movie(msgspec.Struct, omit_defaults=True, gc=False):
     tags: tuple[str, ...] = ()
     votes: int | None = None
     rating: float | None = None
-    extra: dict[str, Any] = {}  # the columns that are none of the above, as JSON values
+    released: str | None = None  # as 1999-03-31, where the catalogue has dates
+    runtime: int | None = None  # minutes
+    countries: tuple[str, ...] = ()
+    languages: tuple[str, ...] = ()
+    certificate: str | None = None
+    kind: Literal["movie", "series"] | None = None
+    poster: str | None = None
+    extra: dict[str, Any] = {}  # the other columns, and those of the last seven fields, as JSON values
 
     @property
     def people(self) -> tuple[str, ...]:

@@ -16,6 +16,7 @@ from hybrid.query.spelling.speller import Speller
 from hybrid.ranking.query_log import QueryLog
 from hybrid.ranking.scorer import Scorer
 from hybrid.schema.arrays import Hashes, Lookup
+from hybrid.schema.columns import Column
 from hybrid.schema.dataset import Synonym
 
 _FEW_GENRES = 100  # well under the number that a build keeps, even if each has several spellings
@@ -48,6 +49,7 @@ class Model:
     memory: QueryLog | None = None
     taste: Taste = field(default_factory=Taste.blank)
     similar: Similar | None = None
+    columns: list[Column] = field(default_factory=list)
     trained_queries: Lookup = field(default_factory=lambda: Lookup.of([]))  # of the judgments and clicks
 
     @cached_property

@@ -9,20 +9,19 @@ import numpy as np
 from hybrid.analysis.fields import FIELDS
 from hybrid.personal.person import Person, kept_to_query, meet
 from hybrid.query.depth import depth_of
-from hybrid.query.filters import filter_of
 from hybrid.query.parsed import Query
 from hybrid.query.parser import understand
 from hybrid.ranking import ranker
 from hybrid.ranking.fusion import fuse
 from hybrid.ranking.ranker import Scored
 from hybrid.schema.arrays import Floats
-from hybrid.schema.messages import Request, Response
+from hybrid.schema.messages import MAX_TOTAL, Request, Response
 from hybrid.search import page
 from hybrid.search.model import Model
-from hybrid.search.similar import films_like
+from hybrid.search.similar import films_like, wanted
 from hybrid.store.candidates import Candidates
 from hybrid.store.protocol import Reader
-from hybrid.store.retrieval import MAX_TOTAL, Retrieval, Retrieved, TextRetriever, VectorRetriever
+from hybrid.store.retrieval import Retrieval, Retrieved, TextRetriever, VectorRetriever
 
 _PLAIN = Request(query="")
 
@@ -92,7 +91,7 @@ class Searcher:
             facets=request.facets,
         )
         return Retrieval(
-            filter_of(request, request.ids, seen=person.seen if person else None),
+            wanted(request, request.ids, person),
             text if request.mode != "knn" or text.match_all else None,
             [leg] if (leg := _vector_leg(query, request, person, depth.vector)) else [],
         )

@@ -7,7 +7,7 @@ import numpy as np
 
 from hybrid.analysis.fields import Field
 from hybrid.errors import NotFoundError
-from hybrid.personal.person import fetch, meet
+from hybrid.personal.person import Person, fetch, meet
 from hybrid.query.depth import OPEN
 from hybrid.query.filters import filter_of
 from hybrid.query.intent import liked_title
@@ -15,11 +15,12 @@ from hybrid.query.parsed import WORD, Query
 from hybrid.query.parser import understand
 from hybrid.ranking import ranker
 from hybrid.ranking.likeness import Likeness
+from hybrid.schema.filters import ALL, DocIds, Filter, Ids, Not, all_of
 from hybrid.schema.messages import Options, Request, Response, Source
 from hybrid.schema.record import card
 from hybrid.search import page
 from hybrid.store.candidates import Candidates
-from hybrid.store.retrieval import Filter, Retrieval, TextRetriever
+from hybrid.store.retrieval import Retrieval, TextRetriever
 
 if TYPE_CHECKING:
     from hybrid.search.searcher import Searcher
@@ -27,6 +28,15 @@ if TYPE_CHECKING:
 POOL, _POOL_IN_A_SEARCH = 100, 50
 _CANDIDATES = 20  # for the film that a title names
 _NAMED_SHARE = 0.75  # of the words given, that a title must hold to be the one meant
+
+
+def wanted(options: Options, ids: list[str] | None, person: Person | None) -> Filter:
+    filters = [filter_of(options), *([] if ids is None else [Ids(ids)])]
+    if options.unseen and options.recent:
+        filters.append(Not(Ids(options.recent)))
+    if options.unseen and person and person.seen is not None:
+        filters.append(Not(DocIds(person.seen)))
+    return all_of(*filters)
 
 
 def similar(searcher: Searcher, id_or_title: str, options: Options) -> Response:
@@ -54,17 +64,16 @@ def _neighbours(searcher: Searcher, named: Candidates, options: Options, with_so
     model, reader = searcher.model, searcher.reader
     source = card(named.records[0])
     likeness, person = Likeness(model, named, 0), meet(model, reader, options)
-    seen = person.seen if person else None
 
     records: list[bytes] = []
     if leg := likeness.leg(_POOL_IN_A_SEARCH if with_source else POOL):
-        wanted = filter_of(options, seen=seen, without=source.id)
-        records = reader.retrieve(Retrieval(wanted, vectors=[leg])).vectors[0]
+        others = all_of(wanted(options, None, person), Not(Ids([source.id])))
+        records = reader.retrieve(Retrieval(others, vectors=[leg])).vectors[0]
     first: list[bytes] = []
-    if with_source and filter_of(options, seen=seen).is_open:
+    if with_source and wanted(options, None, person) is ALL:
         first = named.records
     elif with_source:  # it too must pass the filters
-        itself = Retrieval(filter_of(options, [source.id], seen=seen), TextRetriever({}, 1, match_all=True))
+        itself = Retrieval(wanted(options, [source.id], person), TextRetriever({}, 1, match_all=True))
         first = reader.retrieve(itself).text
     pool = Candidates(first + records)
     scored = likeness.score(pool)
@@ -84,7 +93,7 @@ def _by_title(searcher: Searcher, title: str) -> Candidates | None:
     """A pool of the one film that is named."""
     query = understand(searcher.model, title, as_title=True)
     leg = TextRetriever(query.boosts, _CANDIDATES, OPEN.prior_weight)
-    if not query.shares or not (pool := Candidates(searcher.reader.retrieve(Retrieval(Filter(), leg)).text)):
+    if not query.shares or not (pool := Candidates(searcher.reader.retrieve(Retrieval(ALL, leg)).text)):
         return None
     impacts = pool.impacts(query)
     scores = ranker.by_ranker(searcher.model, query, pool, impacts).scores

@@ -12,12 +12,13 @@ from hybrid.analysis.titles import without_article
 from hybrid.query.depth import OPEN
 from hybrid.query.parser import understand
 from hybrid.ranking import ranker
+from hybrid.schema.filters import ALL
 from hybrid.schema.messages import Request, Response
 from hybrid.schema.record import TITLE_BYTES
 from hybrid.search import page
 from hybrid.search.searcher import Searcher
 from hybrid.store.candidates import Candidates
-from hybrid.store.retrieval import Filter, Retrieval, TextRetriever
+from hybrid.store.retrieval import Retrieval, TextRetriever
 
 _POOL = 30
 _MOST_TITLES, _LAST_WORDS = 20, 3
@@ -43,7 +44,7 @@ def suggest(searcher: Searcher, request: Request) -> Response:
     leg = TextRetriever(
         query.boosts, max(_POOL, request.k), OPEN.prior_weight, match_all=not request.query.strip()
     )
-    recalled = searcher.reader.retrieve(Retrieval(Filter(), leg))
+    recalled = searcher.reader.retrieve(Retrieval(ALL, leg))
     pool = Candidates(recalled.text)
     impacts = pool.impacts(query)
     # A film added live is recalled by its first letters, and the rest of its title may differ.

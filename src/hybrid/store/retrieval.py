@@ -5,32 +5,14 @@ from typing import Literal
 
 from msgspec import Struct
 
-from hybrid.schema.arrays import Floats, Ints
+from hybrid.schema.arrays import Floats
+from hybrid.schema.filters import ALL, Filter
 from hybrid.store.documents import Space
 
 K1, B = 1.2, 0.75  # Lucene's BM25 defaults
-MAX_TOTAL = 10_000  # matches are counted, and can be paged to, this far
 LEAST_LIKENESS = 0.05  # with a cosine below this, a film has nothing in common with the query
 
 SortKey = Literal["year", "rating", "votes"]
-
-
-class Filter(Struct, frozen=True):
-    """Applies inside every leg. A film whose year or rating is unknown fails a bound on it."""
-
-    labels: Sequence[str] = ()  # the film has all of them
-    year_min: int | None = None
-    year_max: int | None = None
-    min_rating: float | None = None
-    ids: Sequence[str] | None = None  # only these films
-    without_ids: Sequence[str] = ()
-    without_doc_ids: Ints | None = None
-
-    @property
-    def is_open(self) -> bool:
-        """Whether every film passes."""
-        limits = self.year_min, self.year_max, self.min_rating, self.ids, self.without_doc_ids
-        return not self.labels and not self.without_ids and all(limit is None for limit in limits)
 
 
 class TextRetriever(Struct, frozen=True):
@@ -42,6 +24,7 @@ class TextRetriever(Struct, frozen=True):
     match_all: bool = False  # films without any of the terms match too
     sort: SortKey | None = None  # order by this instead, highest first and unknown last; scores are then 0
     facets: bool = False
+    required: Filter = ALL  # what else a film needs to match, such as all of the words
 
 
 class VectorRetriever(Struct, frozen=True):
@@ -52,10 +35,13 @@ class VectorRetriever(Struct, frozen=True):
     size: int
     among_matches: bool = False  # only films that the request's text leg matches
     floor: float | None = LEAST_LIKENESS  # only films that score this much; it is positive
+    # If given, the nearest are chosen among the films that pass this, and `Retrieval.filter` only narrows
+    # them. So what matches does not depend on that filter.
+    pre_filter: Filter | None = None
 
 
 class Retrieval(Struct, frozen=True):
-    filter: Filter
+    filter: Filter = ALL
     text: TextRetriever | None = None
     vectors: Sequence[VectorRetriever] = ()
 

@@ -120,6 +120,7 @@ class _Training:
             norms=norms,
             space=space,
             ranker=Scorer.of(PRIOR.tolist()),
+            columns=self.dataset.columns,
             trained_queries=trained_queries(self.dataset),
         )
         model.synonyms = analyse_synonyms(self.dataset.synonyms, model.analyzer)

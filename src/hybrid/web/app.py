@@ -11,7 +11,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from hybrid.api import Index
+from hybrid.api.index import Index
 from hybrid.errors import HybridError
 from hybrid.web import metrics, pages
 from hybrid.web.backend import Backend

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from anyio import CancelScope, CapacityLimiter, to_thread
 
-from hybrid.api import Index
+from hybrid.api.index import Index
 from hybrid.errors import HybridError, UnavailableError
 
 CHECK_EVERY = 0.5  # seconds

@@ -8,12 +8,14 @@ import numpy as np
 
 from hybrid.errors import InputError
 from hybrid.schema.arrays import Floats
+from hybrid.schema.filters import DocIds, Not
+from hybrid.schema.messages import MAX_TOTAL
 from hybrid.schema.record import card
 from hybrid.search.model import Model
 from hybrid.search.searcher import Searcher
 from hybrid.store.candidates import Candidates
 from hybrid.store.protocol import Reader
-from hybrid.store.retrieval import MAX_TOTAL, Filter, Retrieval, TextRetriever
+from hybrid.store.retrieval import Retrieval, TextRetriever
 
 MAX_POINTS = 100_000  # the projector shows no more
 
@@ -69,7 +71,7 @@ def _best_known(reader: Reader, limit: int) -> Iterator[bytes]:
     seen = np.zeros(0, np.int32)
     while len(seen) < limit:
         leg = TextRetriever({}, size=min(limit - len(seen), MAX_TOTAL), prior_weight=1.0, match_all=True)
-        records = reader.retrieve(Retrieval(Filter(without_doc_ids=seen), leg)).text
+        records = reader.retrieve(Retrieval(Not(DocIds(seen)), leg)).text
         yield from records
         if len(records) < leg.size:
             return

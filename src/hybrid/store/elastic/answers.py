@@ -7,7 +7,8 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from hybrid.store.retrieval import MAX_TOTAL, Retrieval, Retrieved
+from hybrid.schema.messages import MAX_TOTAL
+from hybrid.store.retrieval import Retrieval, Retrieved
 
 
 class _Fields(Struct, gc=False):

@@ -7,10 +7,13 @@ from typing import Any, NamedTuple
 import msgspec
 from xxhash import xxh32_hexdigest
 
+from hybrid.analysis.labels import label
+from hybrid.schema.filters import And, AnyTerm, DocIds, Equals, Filter, Ids, Not, Or, Range
+from hybrid.schema.messages import MAX_TOTAL
 from hybrid.store.elastic import mappings
 from hybrid.store.elastic.documents import PRIOR_PARTS, vector_json
 from hybrid.store.elastic.names import key
-from hybrid.store.retrieval import MAX_TOTAL, Filter, Retrieval, TextRetriever, VectorRetriever
+from hybrid.store.retrieval import Retrieval, TextRetriever, VectorRetriever
 
 Json = dict[str, Any]
 
@@ -53,7 +56,9 @@ class Shape(NamedTuple):
 def _searches(request: Retrieval, shape: Shape) -> list[Json]:
     """The text leg's search, if there is one, then each vector leg's."""
     allowed = _filters(request.filter)
-    bodies = [_text_search(request.text, allowed, shape)] if request.text else []
+    bodies = (
+        [_text_search(request.text, allowed + _filters(request.text.required), shape)] if request.text else []
+    )
     for leg in request.vectors:
         among = request.text if leg.among_matches else None
         matching = [_any_of("search.terms", among.terms)] if among and not among.match_all else []
@@ -122,21 +127,29 @@ def _vector_search(leg: VectorRetriever, allowed: list[Json], shape: Shape) -> J
 
 
 def _filters(wanted: Filter) -> list[Json]:
-    clauses: list[Json] = [{"term": {"search.labels": key(label)}} for label in wanted.labels]
-    bounds = (
-        ("year", "gte", wanted.year_min),
-        ("year", "lte", wanted.year_max),
-        ("rating", "gte", wanted.min_rating),
-    )
-    clauses += [{"range": {field: {side: bound}}} for field, side, bound in bounds if bound is not None]
-    if wanted.ids is not None:
-        clauses.append(_any_of("_id", wanted.ids))
-    without = [_any_of("_id", wanted.without_ids)] if wanted.without_ids else []
-    if wanted.without_doc_ids is not None and len(wanted.without_doc_ids):
-        without.append({"terms": {"search.serial": wanted.without_doc_ids.tolist()}})
-    if without:
-        clauses.append({"bool": {"must_not": without}})
-    return clauses
+    return list(map(_clause, wanted.filters if isinstance(wanted, And) else [wanted]))
+
+
+def _clause(wanted: Filter) -> Json:
+    match wanted:
+        case Equals(column, values):
+            return _any_of("search.labels", (label(column, str(value)) for value in values))
+        case Range(column, gte, lte, gt, lt):
+            bounds = {"gte": gte, "lte": lte, "gt": gt, "lt": lt}
+            return {"range": {column: {side: at for side, at in bounds.items() if at is not None}}}
+        case Ids(ids):
+            return _any_of("_id", ids)
+        case DocIds(doc_ids):
+            return {"terms": {"search.serial": doc_ids.tolist()}}
+        case AnyTerm(terms):
+            return _any_of("search.terms", terms)
+        case And(filters):
+            return {"bool": {"filter": list(map(_clause, filters))}}
+        case Or(filters):
+            return {"bool": {"should": list(map(_clause, filters)), "minimum_should_match": 1}}
+        case Not(inner):
+            return {"bool": {"must_not": _clause(inner)}}
+    raise NotImplementedError(wanted)
 
 
 def _term(field: str, term: str, boost: float) -> Json:

@@ -2,17 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
+from operator import and_, or_
 from typing import Self, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
+from hybrid.analysis.labels import label
 from hybrid.schema.arrays import Bools, Ints, Longs, Lookup, Rows
+from hybrid.schema.filters import ALL, And, AnyTerm, DocIds, Equals, Filter, Ids, Not, Or, Range
 from hybrid.store.documents import Documents
 from hybrid.store.embedded.postings import Postings, incidence
 from hybrid.store.embedded.ranking import Ranking, best
-from hybrid.store.retrieval import Filter, SortKey
+from hybrid.store.retrieval import SortKey
 
 # People filter by the same few genres and years, so their masks are kept, as Elasticsearch keeps its own.
 _KEPT_MASKS = 48
@@ -43,24 +46,35 @@ class Attributes:
             genres=genres,
         )
 
-    def allowed(self, wanted: Filter, current: Bools | None) -> Bools | None:
+    def allowed(self, wanted: Filter, current: Bools | None, text: Postings) -> Bools | None:
         """The `current` rows that pass the filter. None stands for all, and spares the legs some work."""
-        masks = list(map(self._labelled, wanted.labels))
-        if wanted.year_min is not None:
-            masks.append(self._bounded("year", np.greater_equal, wanted.year_min))
-        if wanted.year_max is not None:
-            masks.append(self._bounded("year", np.less_equal, wanted.year_max))
-        if wanted.min_rating is not None:
-            masks.append(self._bounded("rating", np.greater_equal, wanted.min_rating))
-        if wanted.ids is not None:
-            masks.append(self.mask(self.ids.find(wanted.ids)))
-        if wanted.without_ids:
-            masks.append(~self.mask(self.ids.find(wanted.without_ids)))
-        if wanted.without_doc_ids is not None and len(self.doc_ids):
-            masks.append(~self.mask(self._rows_of(wanted.without_doc_ids)))
-        for mask in masks:
-            current = mask if current is None else current & mask
-        return current
+        if wanted is ALL:
+            return current
+        mask = self._passing(wanted, text)
+        return mask if current is None else current & mask
+
+    def _passing(self, wanted: Filter, text: Postings) -> Bools:
+        match wanted:
+            case Equals(column, values):
+                return reduce(or_, (self._labelled(label(column, str(value))) for value in values))
+            case Range(column, gte, lte, gt, lt):
+                bounds = (np.greater_equal, gte), (np.less_equal, lte), (np.greater, gt), (np.less, lt)
+                return reduce(
+                    and_, (self._bounded(column, *bound) for bound in bounds if bound[1] is not None)
+                )
+            case Ids(ids):
+                return self.mask(self.ids.find(ids))
+            case DocIds(doc_ids):
+                return self.mask(self._rows_of(doc_ids) if len(self.doc_ids) else doc_ids[:0])
+            case AnyTerm(terms):
+                return self.mask(np.concatenate([text.rows[start:stop] for start, stop in text.spans(terms)]))
+            case And(filters):
+                return reduce(and_, (self._passing(each, text) for each in filters))
+            case Or(filters):
+                return reduce(or_, (self._passing(each, text) for each in filters))
+            case Not(inner):
+                return ~self._passing(inner, text)
+        raise NotImplementedError(wanted)
 
     def mask(self, rows: Ints | Longs) -> Bools:
         """True at these rows. A row of -1 is ignored."""

@@ -9,6 +9,8 @@ import msgspec
 import numpy as np
 
 from hybrid.schema.arrays import Blobs, Bools
+from hybrid.schema.filters import Filter
+from hybrid.schema.messages import MAX_TOTAL
 from hybrid.schema.movie import Movie
 from hybrid.store.documents import Documents, Space
 from hybrid.store.embedded.attributes import Attributes
@@ -16,7 +18,7 @@ from hybrid.store.embedded.bm25 import TextIndex
 from hybrid.store.embedded.ranking import NOTHING, Ranking
 from hybrid.store.embedded.text_query import TextQuery, text_queries
 from hybrid.store.embedded.vectors import VectorIndex
-from hybrid.store.retrieval import MAX_TOTAL, Retrieval, Retrieved, TextRetriever, VectorRetriever
+from hybrid.store.retrieval import Retrieval, Retrieved, TextRetriever, VectorRetriever
 
 
 @dataclass
@@ -58,6 +60,9 @@ class Segment:
     def profile(self, user: str) -> bytes | None:
         return None
 
+    def allowed(self, wanted: Filter, current: Bools | None) -> Bools | None:
+        return self.attributes.allowed(wanted, current, self.text.postings)
+
     def nearest(self, leg: VectorRetriever, allowed: Bools | None) -> Ranking:
         index = self.vectors.get(leg.space)
         found = index.nearest(leg.vector, leg.size, allowed) if index else NOTHING
@@ -69,11 +74,12 @@ class Segment:
 
 def retrieve(request: Retrieval, segments: Sequence[Segment], current: Sequence[Bools | None]) -> Retrieved:
     """Search the segments as one. `current` marks the rows of each that count; None stands for all."""
-    allowed = [each.attributes.allowed(request.filter, current[at]) for at, each in enumerate(segments)]
+    allowed = [each.allowed(request.filter, current[at]) for at, each in enumerate(segments)]
     if request.text is None:
         answer, queries = Retrieved([], [], 0, []), []
     else:
-        queries = text_queries([segment.text for segment in segments], request.text, allowed)
+        eligible = [each.allowed(request.text.required, allowed[at]) for at, each in enumerate(segments)]
+        queries = text_queries([segment.text for segment in segments], request.text, eligible)
         answer = _answer_text(request.text, segments, queries)
     for leg in request.vectors:
         among = [query.matches for query in queries] if leg.among_matches and queries else allowed
