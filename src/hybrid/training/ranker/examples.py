@@ -85,4 +85,4 @@ def clicks_against(searches: Sequence[Search], scores: Sequence[Floats]) -> tupl
 
 
 def by_search(searches: Sequence[Search], values: Floats) -> list[Floats]:
-    return np.split(values, np.cumsum([len(search.SERIALs) for search in searches])[:-1])
+    return np.split(values, np.cumsum([len(search.doc_ids) for search in searches])[:-1])
