@@ -34,6 +34,7 @@ def scratch_home(tmp_path_factory):
                 patch.delenv(name)
         home = tmp_path_factory.mktemp("home")
         patch.setenv("HYBRID_HOME", str(home))
+        patch.setenv("HYBRID_ENCODER", "none")  # a test of the pretrained model asks for it
         yield home
 
 

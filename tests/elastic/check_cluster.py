@@ -7,9 +7,8 @@ from contextlib import ExitStack
 
 import pytest
 from elastic.nodes import node
-from elasticsearch import Elasticsearch
 from index.library import NEWCOMER
-from support import command
+from support import command, servers
 
 import hybrid
 from hybrid import sample
@@ -66,7 +65,7 @@ def test_shards_rank_as_one_and_queries_outlive_the_master(nodes):
     expected = [ranking(one, *case) for case in cases]
     assert [ranking(three, *case) for case in cases] == expected
 
-    with Elasticsearch(url.split(",")) as client:
+    with servers.client(url.split(",")) as client:
         client.cluster.health(wait_for_status="green")
         master = client.cat.master(format="json")[0]["node"]
         assert len(client.cat.shards(index="three", format="json").body) == 6

@@ -2,7 +2,6 @@ from contextlib import closing
 
 import pytest
 from elastic.proxy import Proxy
-from elasticsearch import Elasticsearch
 from index.library import Library
 from support import servers
 
@@ -15,7 +14,7 @@ def proxy(es_url):
 
 @pytest.fixture(scope="session")
 def client(es_url):
-    with Elasticsearch(es_url, request_timeout=60) as client:
+    with servers.client(es_url) as client:
         yield client
 
 

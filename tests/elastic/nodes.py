@@ -9,8 +9,8 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from elasticsearch import ApiError, Elasticsearch, TransportError
-from support.servers import free_port, script
+from elasticsearch import ApiError, TransportError
+from support.servers import client, free_port, script
 
 # Elasticsearch refuses to run as root.
 _ACCOUNT = pwd.getpwnam("nobody") if os.getuid() == 0 else None
@@ -61,10 +61,10 @@ class Node:
     def wait(self, nodes=1, **options):
         """Until the cluster has this many nodes and every index can be read."""
         deadline = time.monotonic() + 300
-        with Elasticsearch(self.url, **options) as client:
+        with client(self.url, **options) as server:
             while self._process.poll() is None and time.monotonic() < deadline:
                 try:
-                    return client.cluster.health(wait_for_status="yellow", wait_for_nodes=nodes, timeout="2s")
+                    return server.cluster.health(wait_for_status="yellow", wait_for_nodes=nodes, timeout="2s")
                 except ApiError, TransportError:
                     time.sleep(0.3)
         raise AssertionError((self._folder / "log").read_text()[-3000:])

@@ -6,9 +6,8 @@ from contextlib import closing
 import pytest
 from elastic.nodes import node
 from elastic.proxy import Proxy
-from elasticsearch import Elasticsearch
 from index.library import NEWCOMER, Library
-from support.servers import unique_name
+from support import servers
 
 from hybrid.errors import UnavailableError
 
@@ -36,7 +35,7 @@ def proxy(server):
 
 @pytest.fixture
 def library(proxy, tmp_path):
-    library = Library(unique_name(), proxy.url, tmp_path)
+    library = Library(servers.unique_name(), proxy.url, tmp_path)
     library.build()
     library.upsert(NEWCOMER)
     return library
@@ -88,7 +87,7 @@ def test_a_disk_that_fills_up_during_a_build(server, proxy, library, monkeypatch
 
     monkeypatch.setattr("hybrid.store.elastic.bulk._FIRST_PAUSE", 0.001)
     before = library.titles()
-    with Elasticsearch(server.url) as client:
+    with servers.client(server.url) as client:
         proxy.on(lambda request: request.writes_films, fill_the_disk)
         for command in (["index", library.catalogue({"1": "Edited"})], ["delete", "1"]):
             result = library.run(*command)

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from support import ROOT, unavailable
 
 SCRIPT = ROOT / "scripts" / "elasticsearch"
-IMAGE = "docker.elastic.co/elasticsearch/elasticsearch:8.19.21"
+IMAGE = "docker.elastic.co/elasticsearch/elasticsearch:9.5.3"
 MISSING_TOOL = 3  # the script's exit status when Java, Maven or the download is not to be had
 
 
@@ -77,10 +77,15 @@ def any_server():
             yield url
 
 
-def delete_indices(url, name):
-    """Remove everything on the server whose name holds this unique one."""
+def client(url, **options):
+    """The official client, sending the plain media types that both 8 and 9 accept."""
     from elasticsearch import Elasticsearch
 
-    with Elasticsearch(url, request_timeout=60) as client:
-        for index in client.indices.get_settings(index=f"*{name}*", expand_wildcards="all").body:
-            client.indices.delete(index=index, ignore_unavailable=True)
+    return Elasticsearch(url, **{"server_mode": "serverless", "request_timeout": 60} | options)
+
+
+def delete_indices(url, name):
+    """Remove everything on the server whose name holds this unique one."""
+    with client(url) as server:
+        for index in server.indices.get_settings(index=f"*{name}*", expand_wildcards="all").body:
+            server.indices.delete(index=index, ignore_unavailable=True)

@@ -60,6 +60,7 @@ class Cluster:
                 connections_per_node=_CONNECTIONS,
                 serializer=_Serializer(),
                 meta_header=False,
+                server_mode="serverless",  # plain JSON media types: server 8 refuses client 9's own
                 **retries,
                 **_trust(nodes),
             )
