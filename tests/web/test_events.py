@@ -45,7 +45,9 @@ def test_training_reads_what_was_posted(logging, run_hybrid, index_name, tmp_pat
     assert built.code == 0, built.stderr
 
 
-@pytest.mark.parametrize("wrong", [{"shown": []}, {"clicked": [2]}, {"time": 1.7e12}, {"clikced": []}])
+@pytest.mark.parametrize(
+    "wrong", [{"filters": {"k": 1}}, {"clicked": [2]}, {"time": 1.7e12}, {"clikced": []}]
+)
 def test_a_wrong_event_is_not_logged(logging, wrong):
     answer = logging.http.post("/events", json=EVENT | wrong)
     assert answer.status_code == 400

@@ -13,9 +13,9 @@ from starlette.routing import Route
 
 from hybrid.api.index import Index
 from hybrid.errors import HybridError
+from hybrid.index.events import EventLog
 from hybrid.web import metrics, pages
 from hybrid.web.backend import Backend
-from hybrid.web.events import EventLog
 from hybrid.web.guard import Guard
 from hybrid.web.routes import OPERATIONS, Handlers, Operation
 from hybrid.web.settings import Settings

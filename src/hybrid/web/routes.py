@@ -11,11 +11,11 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from starlette.exceptions import HTTPException
 from starlette.responses import Response as HttpResponse
 
+from hybrid.index.events import Event, EventLog
 from hybrid.schema.messages import Options, Request, Response, Text
 from hybrid.schema.movie import Movie
 from hybrid.web import metrics
 from hybrid.web.backend import Backend
-from hybrid.web.events import Event, EventLog
 
 MAX_SUGGESTIONS = 50
 

@@ -17,7 +17,7 @@ from uvicorn.supervisors import Multiprocess
 
 import hybrid
 from hybrid.errors import HybridError
-from hybrid.web.events import EventLog
+from hybrid.index.events import EventLog
 from hybrid.web.protocol import BoundedProtocol
 from hybrid.web.settings import Settings
 
