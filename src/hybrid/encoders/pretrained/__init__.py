@@ -1,0 +1,1 @@
+"""A pretrained sentence encoder, run on onnxruntime."""
