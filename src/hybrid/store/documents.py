@@ -1,13 +1,14 @@
 """What a store is given to hold."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from hybrid.schema.arrays import Blobs, Floats, Ints, Rows
+from hybrid.schema.columns import Columns
 from hybrid.schema.movie import Movie
 
-Space = Literal["text", "taste", "similar"]
+Space = Literal["text", "taste", "similar", "embedding"]
 
 
 @dataclass
@@ -21,4 +22,5 @@ class Documents:
     counts: Rows  # film x term: whole numbers, the term frequencies that BM25 sees
     labels: Sequence[Sequence[str]]  # exact values to filter on, such as "genre:comedy"
     records: Blobs  # the ranker's facts about each film; opaque to the store
-    vectors: Mapping[Space, Floats]  # a zero row means none. Text and similar rows have length 1
+    vectors: Mapping[Space, Floats]  # a zero row means none. All but taste rows have length 1
+    columns: Columns = field(default_factory=Columns)  # of a build; a store works out those of live updates

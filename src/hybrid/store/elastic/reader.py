@@ -48,22 +48,22 @@ class ElasticReader:
         return recalled(request, answers)
 
     def movies(self, ids: Sequence[str]) -> dict[str, Movie]:
-        return {movie.id: movie for movie in map(movie_of, self._get(self._films, ids))}
+        return {movie.id: movie for movie in map(movie_of, self.get(self._films, ids))}
 
     def all_movies(self) -> list[Movie]:
-        return [movie_of(film) for film in self._scan(self._films)]
+        return [movie_of(film) for film in self.scan(self._films)]
 
     def profile(self, user: str) -> bytes | None:
         return self.blob("profile", user)
 
     def blob(self, kind: str, name: str) -> bytes | None:
-        found = self._get(self._model, [f"{kind}:{name}"])
+        found = self.get(self._model, [f"{kind}:{name}"])
         return b64decode(found[0]["data"]) if found else None
 
     def updates(self) -> list[Update]:
         """A film that was deleted and then added again has both marks, and the film's own is the later."""
-        deleted = {mark["id"]: None for mark in self._scan(self._model, {"kind": "deleted"})}
-        upserted = {film["id"]: movie_of(film) for film in self._scan(self._films, {"updated_live": True})}
+        deleted = {mark["id"]: None for mark in self.scan(self._model, {"kind": "deleted"})}
+        upserted = {film["id"]: movie_of(film) for film in self.scan(self._films, {"updated_live": True})}
         return [Update(movie_id, movie) for movie_id, movie in sorted((deleted | upserted).items())]
 
     def _fault(self, answers: list[Answer], expected: int) -> StoreError | None:
@@ -76,7 +76,7 @@ class ElasticReader:
                 return self._cluster.incomplete(shortfall)
         return None
 
-    def _get(self, index: str, names: Sequence[str]) -> list[dict[str, Any]]:
+    def get(self, index: str, names: Sequence[str]) -> list[dict[str, Any]]:
         ids = [key(name) for name in names if name]
         found = []
         with self._reading():
@@ -88,7 +88,7 @@ class ElasticReader:
                         found.append(document.source)
         return found
 
-    def _scan(self, index: str, term: dict[str, Any] | None = None) -> Iterator[dict[str, Any]]:
+    def scan(self, index: str, term: dict[str, Any] | None = None) -> Iterator[dict[str, Any]]:
         """The client's own `scan` overlooks a time-out, and a failed shard when the others find nothing."""
         query, after = {"term": term} if term else None, None
         with self._reading():

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, reduce
 from operator import and_, or_
-from typing import Self, get_args
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,6 @@ from hybrid.schema.filters import ALL, And, AnyTerm, DocIds, Equals, Filter, Ids
 from hybrid.store.documents import Documents
 from hybrid.store.embedded.postings import Postings, incidence
 from hybrid.store.embedded.ranking import Ranking, best
-from hybrid.store.retrieval import SortKey
 
 # People filter by the same few genres and years, so their masks are kept, as Elasticsearch keeps its own.
 _KEPT_MASKS = 48
@@ -26,7 +25,7 @@ class Attributes:
     doc_ids: Ints
     ids: Lookup
     labels: Postings
-    numbers: dict[SortKey, NDArray[np.float64]]  # NaN is unknown, and fails every comparison
+    numbers: dict[str, NDArray[np.float64]]  # NaN is unknown, and fails every comparison
     genre_names: list[str]
     genres: Rows  # film x genre
 
@@ -40,7 +39,7 @@ class Attributes:
             labels=Postings.of(films.labels),
             numbers={
                 key: np.array([getattr(movie, key) for movie in movies], np.float64)
-                for key in get_args(SortKey)
+                for key in ("year", "rating", "votes")
             },
             genre_names=genre_names,
             genres=genres,
@@ -89,7 +88,7 @@ class Attributes:
         )
 
     @cached_property
-    def _bounded(self) -> Callable[[SortKey, np.ufunc, float], Bools]:
+    def _bounded(self) -> Callable[[str, np.ufunc, float], Bools]:
         numbers = self.numbers
         return lru_cache(_KEPT_MASKS)(lambda key, compare, bound: compare(numbers[key], bound))
 
@@ -97,7 +96,7 @@ class Attributes:
         rows = self.doc_ids.searchsorted(doc_ids.astype(np.int32))
         return np.where(self.doc_ids.take(rows, mode="clip") == doc_ids, rows, -1)
 
-    def highest(self, key: SortKey, matches: Bools, size: int) -> Ranking:
+    def highest(self, key: str, matches: Bools, size: int) -> Ranking:
         rows = matches.nonzero()[0]
         return best(rows, np.fmax(self.numbers[key][rows], -np.inf), size)  # fmax puts the unknown last
 
