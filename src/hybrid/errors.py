@@ -31,3 +31,7 @@ class DamagedError(StoreError):
 
 class UnavailableError(StoreError):
     """The store cannot be reached now; trying again later may work."""
+
+
+class RejectedError(StoreError):
+    """The store would not take one document of a batch, and may have taken the others."""
