@@ -1,6 +1,10 @@
 """An HTTP proxy in front of a real server, through which a test can delay, alter or fail any request."""
 
+import gzip
 import json
+import re
+import select
+import socket
 import threading
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -41,7 +45,7 @@ class Proxy:
     """`handle(request)` gives (status, JSON or bytes), or None to hang up. It starts out as `forward`."""
 
     def __init__(self, url):
-        self._server_address = urlsplit(url).netloc
+        self.server_address = urlsplit(url).netloc
         self.requests = []
         self.handle = self.forward
         self._listener = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
@@ -57,7 +61,7 @@ class Proxy:
         headers = {
             name: request.headers[name] for name in ("accept", "content-type") if name in request.headers
         }
-        with closing(HTTPConnection(self._server_address, timeout=120)) as server:
+        with closing(HTTPConnection(self.server_address, timeout=120)) as server:
             server.request(request.method, request.target, request.body, headers)
             answer = server.getresponse()
             return answer.status, json.loads(answer.read())
@@ -77,7 +81,10 @@ class _Handler(BaseHTTPRequestHandler):
     def answer(self):
         body = self.rfile.read(int(self.headers.get("content-length", 0)))
         headers = {name.lower(): value for name, value in self.headers.items()}
-        request = Request(self.command, self.path, headers, body)
+        if headers.get("content-encoding") == "gzip":
+            body = gzip.decompress(body)
+        # A client that takes this for a forward proxy asks for the whole URL.
+        request = Request(self.command, re.sub("^http://[^/]*", "", self.path), headers, body)
         self.server.proxy.requests.append(request)
         self.close_connection = True
         with suppress(OSError):  # either side may have been killed
@@ -87,6 +94,9 @@ class _Handler(BaseHTTPRequestHandler):
                 data = json.dumps(content, separators=(",", ":")).encode() if is_json else content
                 self.send_response(status)
                 self.send_header("content-type", "application/json" if is_json else "text/html")
+                if headers.get("accept-encoding") == "gzip":
+                    data = gzip.compress(data)
+                    self.send_header("content-encoding", "gzip")
                 self.send_header("content-length", str(len(data)))
                 if is_json:
                     self.send_header("x-elastic-product", "Elasticsearch")
@@ -95,6 +105,19 @@ class _Handler(BaseHTTPRequestHandler):
                 self.close_connection = False
 
     do_GET = do_PUT = do_POST = do_DELETE = answer
+
+    def do_CONNECT(self):
+        """Tunnel to the one server behind this proxy, whichever was asked for."""
+        headers = {name.lower(): value for name, value in self.headers.items()}
+        self.server.proxy.requests.append(Request(self.command, self.path, headers, b""))
+        self.close_connection = True
+        host, port = self.server.proxy.server_address.split(":")
+        with suppress(OSError), socket.create_connection((host, port)) as server:
+            self.send_response(200)
+            self.end_headers()
+            other = {server: self.connection, self.connection: server}
+            while data := (ready := select.select(other, [], [])[0][0]).recv(1 << 16):
+                other[ready].sendall(data)
 
     def log_message(self, *args):
         pass

@@ -1,21 +1,24 @@
 """Write documents: all of them, or the run fails and names the one that was rejected."""
 
+import time
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from elasticsearch.helpers import streaming_bulk
+import msgspec
+from elasticsearch import ApiError
 
-from hybrid.errors import StoreError
+from hybrid.errors import RejectedError, StoreError
+from hybrid.progress import report
 from hybrid.store.documents import Documents
 from hybrid.store.elastic.cluster import Cluster, reason_of
 from hybrid.store.elastic.documents import FilmDocuments
 from hybrid.store.elastic.names import inlet, key
 
-Action = tuple[dict[str, Any], Any]  # a bulk request's action line, and its document if it has one
+Action = tuple[dict[str, Any], Any]  # a bulk request's action line, and any document: JSON or a value
 
 _BATCH = 1000  # documents
-_BATCH_BYTES = 8 << 20
+_BUSY = (429, 502, 503, 504)
 _SENDERS = 2  # one prepares a batch while the server works on the other's
 _RETRIES, _FIRST_PAUSE = 7, 0.25  # doubling, so a busy server gets about half a minute
 
@@ -27,10 +30,12 @@ def send_films(cluster: Cluster, index: str, films: Documents, *, live: bool) ->
 
     def send_batch(start: int) -> None:
         batch = documents.rows(rows[start : start + _BATCH])
-        _send(cluster, (_put(index, movie_id, document) for movie_id, document in batch), refresh=live)
+        send(cluster, (put(index, movie_id, document) for movie_id, document in batch), refresh=live)
 
     with ThreadPoolExecutor(_SENDERS) as senders:
-        list(senders.map(send_batch, rows[::_BATCH]))  # a failure cancels the batches not yet begun
+        starts = rows[::_BATCH]
+        for done, _ in enumerate(senders.map(send_batch, starts), 1):  # a failure cancels those not yet begun
+            report(done, len(starts))
 
 
 def send_deletions(cluster: Cluster, films_index: str, model_index: str, ids: Iterable[str]) -> None:
@@ -39,46 +44,87 @@ def send_deletions(cluster: Cluster, films_index: str, model_index: str, ids: It
         action
         for movie_id in ids
         for action in (
-            _put(model_index, f"deleted:{movie_id}", {"kind": "deleted", "id": movie_id}),
-            _remove(films_index, movie_id),
+            put(model_index, f"deleted:{movie_id}", {"kind": "deleted", "id": movie_id}),
+            remove(films_index, movie_id),
         )
     )
-    _send(cluster, actions, refresh=True)
+    send(cluster, actions, refresh=True)
 
 
 def send_blobs(cluster: Cluster, index: str, kind: str, blobs: Iterable[tuple[str, bytes]]) -> None:
-    _send(cluster, (_put(index, f"{kind}:{name}", {"kind": kind, "data": data}) for name, data in blobs))
+    send(cluster, (put(index, f"{kind}:{name}", {"kind": kind, "data": data}) for name, data in blobs))
 
 
-def _put(index: str, name: str, document: Any) -> Action:
+def put(index: str, name: str, document: Any) -> Action:
+    """Through the index's write alias, so that writing cannot create an index that was deleted."""
     return {"index": {"_index": inlet(index), "_id": key(name), "require_alias": True}}, document
 
 
-def _remove(index: str, name: str) -> Action:
+def remove(index: str, name: str) -> Action:
     return {"delete": {"_index": inlet(index), "_id": key(name)}}, None
 
 
-def _send(cluster: Cluster, actions: Iterable[Action], *, refresh: bool = False) -> None:
-    failures = streaming_bulk(
-        cluster.writer,
-        actions,  # type: ignore[arg-type]
-        chunk_size=_BATCH,
-        max_chunk_bytes=_BATCH_BYTES,
-        expand_action_callback=lambda action: action,  # type: ignore[arg-type,return-value]
-        raise_on_error=False,  # or a document's 429 is not retried
-        max_retries=_RETRIES,
-        initial_backoff=_FIRST_PAUSE,
-        yield_ok=False,
-        refresh=refresh,
-    )
+def send(cluster: Cluster, actions: Iterable[Action], *, refresh: bool = False) -> None:
+    """Any number of actions, in order, with one request's worth in memory. `refresh` makes them visible."""
+    batch: list[bytes] = []
+    size = 0
+    for action in actions:
+        lines = b"".join(_line(part) for part in action if part is not None)
+        if batch and (len(batch) == _BATCH or size + len(lines) > cluster.bulk_bytes):
+            _deliver(cluster, batch, refresh)
+            batch, size = [], 0
+        batch.append(lines)
+        size += len(lines)
+    if batch:
+        _deliver(cluster, batch, refresh)
+
+
+def _line(part: Any) -> bytes:
+    return (part if isinstance(part, bytes) else msgspec.json.encode(part)) + b"\n"
+
+
+def _deliver(cluster: Cluster, batch: list[bytes], refresh: bool) -> None:
+    """Halve a request that is too large, and after a pause repeat whatever the server was too busy for."""
     with cluster.translating():
-        for _, failure in failures:
-            [item] = failure.values()
-            if item.get("result") == "not_found":
+        for retries in range(_RETRIES + 1):
+            if retries:
+                time.sleep(_FIRST_PAUSE * 2 ** (retries - 1))
+            passing = _BUSY if retries < _RETRIES else ()
+            try:
+                answer = cluster.writer.bulk(operations=batch, refresh=refresh)  # type: ignore[arg-type]
+            except ApiError as error:
+                if error.status_code == 413:
+                    _halve(cluster, batch, refresh)
+                    return
+                if error.status_code not in passing:
+                    raise
                 continue
-            if item["status"] != 400:
-                raise cluster.refusal(item["status"], item.get("error"))
-            raise StoreError(
-                f"Elasticsearch rejected the document with id {item['_id']!r} "
-                f"({reason_of(item.get('error'))}): correct or remove it and run the command again."
-            )
+            items = [item for outcome in answer["items"] for item in outcome.values()]
+            if len(items) != len(batch):
+                raise cluster.incomplete(f"{len(items)} of {len(batch)} writes were answered")
+            for item in items:
+                if "error" in item and item["status"] not in passing:
+                    raise _rejection(cluster, item)
+            if not (batch := [lines for lines, item in zip(batch, items, strict=True) if "error" in item]):
+                return
+
+
+def _halve(cluster: Cluster, batch: list[bytes], refresh: bool) -> None:
+    size = sum(map(len, batch))
+    if len(batch) == 1:
+        raise StoreError(
+            f"Elasticsearch at {cluster.address}, or a proxy before it, refuses one document of {size:,} "
+            "bytes as too large: raise http.max_content_length, or the proxy's limit on a request's body."
+        )
+    cluster.bulk_bytes = min(cluster.bulk_bytes, size // 2)
+    for half in batch[: len(batch) // 2], batch[len(batch) // 2 :]:
+        _deliver(cluster, half, refresh)
+
+
+def _rejection(cluster: Cluster, item: dict[str, Any]) -> StoreError:
+    if item["status"] != 400:
+        return cluster.refusal(item["status"], item["error"])
+    return RejectedError(
+        f"Elasticsearch rejected the document with id {item['_id']!r} "
+        f"({reason_of(item['error'])}): correct or remove it and run the command again."
+    )

@@ -1,5 +1,6 @@
 """The indices behind one name. Nothing here changes or removes an index that lacks our stamp."""
 
+import time
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,7 +8,7 @@ from elasticsearch import BadRequestError, NotFoundError
 
 from hybrid.errors import StoreError, UnavailableError
 from hybrid.store import bundle
-from hybrid.store.elastic.cluster import Cluster
+from hybrid.store.elastic.cluster import Cluster, reason_of
 from hybrid.store.elastic.mappings import NO_SHORTCUTS
 from hybrid.store.elastic.names import Names, inlet
 
@@ -15,7 +16,8 @@ from hybrid.store.elastic.names import Names, inlet
 Stamp = dict[str, Any]
 
 _ALLOCATION_TIME = "30s"
-_MERGE_SECONDS = 6 * 3600
+_LONGEST_POLL = 5.0  # seconds
+_IDLE_SECONDS, _MERGE_REQUESTS = 60.0, 60  # so a merge may queue for an hour, as behind another build's
 
 
 class Indices:
@@ -71,18 +73,21 @@ class Indices:
 
         The merge writes `fields` anew in these mappings.
         """
-        patient = self.cluster.client.options(request_timeout=_MERGE_SECONDS)
+        indices = self.cluster.writer.indices
         with self.cluster.translating():
             # Once flushed, the server's spare copy of the search fields can be dropped in the merge.
-            patient.indices.flush(index=index)
+            self._on_every_shard(indices.flush(index=index), "flush")
             if fields:
-                patient.indices.put_mapping(index=index, properties=fields)
+                indices.put_mapping(index=index, properties=fields)
             self._set_known(index, NO_SHORTCUTS)
-            patient.indices.forcemerge(index=index, max_num_segments=1)
-            patient.indices.refresh(index=index)
-            found = patient.count(index=index)["count"]
+            self._merge(index)
+            found = self.cluster.writer.count(index=index)["count"]
         if found != documents:
             raise self.cluster.incomplete(f"{found} of the {documents} films that were written can be found")
+
+    def refresh(self, index: str) -> None:
+        with self.cluster.translating():
+            self._on_every_shard(self.cluster.writer.indices.refresh(index=index), "refresh")
 
     def delete(self, stamp: Stamp) -> None:
         with self.cluster.translating():
@@ -94,6 +99,40 @@ class Indices:
             answer = self.cluster.writer.indices.update_aliases(actions=actions)
         if not answer["acknowledged"]:
             raise self.cluster.incomplete("not every node confirmed a change of aliases")
+
+    def _merge(self, index: str) -> None:
+        """Into one segment a shard. A proxy would cut off a request that waited for that.
+
+        Following the server's task takes a cluster privilege, so the segments are watched instead. A task
+        is lost if its node restarts, so when nothing happens for a while the merge is asked for again.
+        """
+        started, ask_at, requests = time.monotonic(), 0.0, 0
+        while unmerged := self._unmerged(index):
+            now = time.monotonic()
+            if requests and any(copy["merges"]["current"] for copy in unmerged):
+                ask_at = now + _IDLE_SECONDS
+            elif now >= ask_at:
+                if requests == _MERGE_REQUESTS:
+                    raise self.cluster.incomplete(f"it does not start to merge {index}")
+                self.cluster.writer.indices.forcemerge(
+                    index=index, max_num_segments=1, wait_for_completion=False
+                )
+                ask_at, requests = now + _IDLE_SECONDS, requests + 1
+            time.sleep(min(0.02 + (now - started) / 20, _LONGEST_POLL))
+
+    def _unmerged(self, index: str) -> list[dict[str, Any]]:
+        """The statistics of each copy of a shard whose searches see several segments."""
+        self.refresh(index)
+        stats = self.cluster.writer.indices.stats(index=index, metric=["segments", "merge"], level="shards")
+        self._on_every_shard(stats, "report")
+        shards = (copies for each in stats["indices"].values() for copies in each["shards"].values())
+        return [copy for copies in shards for copy in copies if copy["segments"]["count"] > 1]
+
+    def _on_every_shard(self, answer: Any, verb: str) -> None:
+        """These requests are answered with HTTP 200 even if they failed on a shard."""
+        if failed := answer["_shards"]["failed"]:
+            cause = (answer["_shards"].get("failures") or [{}])[0].get("reason")
+            raise self.cluster.incomplete(f"{failed} of its shards failed to {verb}; {reason_of(cause)}")
 
     def _set_known(self, index: str, settings: dict[str, Any]) -> None:
         """Only those that this server has. Asking for its version would take a cluster privilege."""

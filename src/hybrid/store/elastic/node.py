@@ -1,68 +1,83 @@
-"""A node for the client's transport, on the standard library's HTTP client.
-
-A query's requests go this way, since the default node's layers cost as much as ranking does. Retries and
-failover are still the transport's.
-"""
+"""The transport's own node, with what it lacks: a proxy, a retry for a kept connection, and a short cut."""
 
 import ssl
-from contextlib import suppress
-from functools import cached_property
-from http.client import HTTPConnection, HTTPException, HTTPSConnection
+from http.client import HTTPException
 from typing import Any
+from urllib.parse import unquote
 
-import certifi
 import elastic_transport
-from elastic_transport import ApiResponseMeta, BaseNode, HttpHeaders, NodeConfig, TransportApiResponse
+from elastic_transport import ApiResponseMeta, HttpHeaders, NodeConfig, TransportApiResponse, Urllib3HttpNode
+from elastic_transport.client_utils import DEFAULT
+from urllib3 import ProxyManager, exceptions, make_headers
+
+_CLOSED = (ConnectionResetError, ConnectionAbortedError, BrokenPipeError, ssl.SSLEOFError)
 
 
-class SearchNode(BaseNode):
-    """Only for requests that may safely be sent twice. Its headers and time limit are those of its config."""
-
+class Node(Urllib3HttpNode):
     def __init__(self, config: NodeConfig) -> None:
+        self._proxy = config._extras.get("proxy")
         super().__init__(config)
-        self._sent = dict(self.headers)
-        self._idle: list[HTTPConnection] = []  # as many as were ever in use at once
+        self._is_direct = not (self._proxy or config.http_compress)
 
-    def perform_request(self, method: str, target: str, body: bytes | None = None, *_: Any, **__: Any) -> Any:
+    def perform_request(
+        self,
+        method: str,
+        target: str,
+        body: bytes | None = None,
+        headers: HttpHeaders | None = None,
+        request_timeout: Any = DEFAULT,
+    ) -> Any:
+        if self._is_direct and target.endswith("/_msearch") and (answer := self._search(target, body)):
+            return answer
         try:
-            # The server may have closed a kept connection, which does not mean that it is down.
-            with suppress(IndexError, ConnectionError, ssl.SSLEOFError):
-                return self._exchange(self._idle.pop(), method, target, body)
-            return self._exchange(self._connect(), method, target, body)
-        except TimeoutError:
+            return super().perform_request(method, target, body, headers, request_timeout)
+        except elastic_transport.ConnectionError as error:
+            # A proxy may close a kept connection unnoticed, which does not mean that the node is down.
+            # Every write names its documents, so it may be sent twice.
+            if not any(isinstance(cause, _CLOSED) for failure in error.errors for cause in failure.args):
+                raise
+        return super().perform_request(method, target, body, headers, request_timeout)
+
+    def _search(self, target: str, body: bytes | None) -> TransportApiResponse | None:
+        """Use an open connection of the pool directly: the layers above it cost a tenth of a query.
+
+        None leaves connecting, and any failure but a time-out, to those layers.
+        """
+        if self.pool is None:
+            return None
+        connection, response = self.pool._get_conn(), None
+        try:
+            if not connection.is_closed:
+                connection.timeout = self.config.request_timeout
+                connection.request("POST", self.path_prefix + target, body, self.headers)
+                response = connection.getresponse()
+        except TimeoutError, exceptions.TimeoutError:
             raise elastic_transport.ConnectionTimeout("timed out") from None
-        except ssl.SSLCertVerificationError as error:
-            raise elastic_transport.TlsError(str(error)) from None
-        except (OSError, HTTPException) as error:
-            raise elastic_transport.ConnectionError(type(error).__name__) from None
+        except OSError, HTTPException, exceptions.HTTPError:
+            pass
+        finally:
+            if response is None:
+                connection.close()  # or another search could be given this one's answer
+            self.pool._put_conn(connection)
+        if response is None:
+            return None
+        headers = HttpHeaders({"content-type": response.headers.get("content-type", "text/plain")})
+        return TransportApiResponse(
+            ApiResponseMeta(response.status, "1.1", headers, 0, self.config), response.data
+        )
 
-    def close(self) -> None:
-        while self._idle:
-            self._idle.pop().close()
+    def _open_pool(self, **extra: Any) -> Any:
+        self._pool_kw.pop("ca_certs", None)  # the context has its authorities already
+        if not self._proxy:
+            return super()._open_pool(**extra)
+        self._path_prefix = self.base_url  # a proxy is asked for the whole URL
+        return ProxyManager(
+            self._proxy._replace(auth=None).url,
+            proxy_headers=make_headers(proxy_basic_auth=self._proxy.auth and unquote(self._proxy.auth)),
+            timeout=self.config.request_timeout,
+            maxsize=self.config.connections_per_node,
+            **self._pool_kw,
+        )
 
-    def _exchange(
-        self, connection: HTTPConnection, method: str, target: str, body: bytes | None
-    ) -> TransportApiResponse:
-        try:
-            connection.request(method, self.path_prefix + target, body, self._sent)
-            response = connection.getresponse()
-            content = response.read()
-        except BaseException:
-            connection.close()
-            raise
-        self._idle.append(connection)  # only now, or another search could be given this one's answer
-        headers = HttpHeaders({"content-type": response.getheader("content-type", "text/plain")})
-        return TransportApiResponse(ApiResponseMeta(response.status, "1.1", headers, 0, self.config), content)
-
-    def _connect(self) -> HTTPConnection:
-        seconds = self.config.request_timeout
-        if self.scheme == "https":
-            return HTTPSConnection(self.host, self.port, timeout=seconds, context=self._trust)
-        return HTTPConnection(self.host, self.port, timeout=seconds)
-
-    @cached_property
-    def _trust(self) -> ssl.SSLContext:
-        """As the client's own node: the system's authorities, and the user's or else certifi's."""
-        context = ssl.create_default_context()
-        context.load_verify_locations(self.config.ca_certs or certifi.where())
-        return context
+    def _log_request(self, *args: Any, **kwargs: Any) -> None:
+        """The transport would copy every body into a log record, users' queries included."""
