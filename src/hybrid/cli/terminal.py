@@ -3,9 +3,11 @@
 import re
 import sys
 import time
-import unicodedata
 from collections.abc import Callable, Container, Sequence
 from typing import TextIO
+
+from rich.cells import cell_len as width
+from rich.cells import set_cell_size
 
 # Control characters, line separators, overrides of the writing direction, and undecodable bytes.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -40,27 +42,15 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def width(text: str) -> int:
-    """How many terminal cells the text takes: two for a Chinese character, none for a combining accent."""
-    return sum(
-        0
-        if unicodedata.category(char) in ("Mn", "Me", "Cf")
-        else 1 + (unicodedata.east_asian_width(char) in "WF")
-        for char in text
-    )
-
-
 def shorten(text: str, cells: int) -> str:
-    kept = text[:cells]
-    if kept == text and width(text) <= cells:
-        return text
-    while width(kept) >= cells:
-        kept = kept[:-1]
-    return kept + "…"
+    return text if width(text) <= cells else set_cell_size(text, cells - 1).rstrip() + "…"
 
 
 def table(rows: Sequence[Sequence[str]], right: Container[int] = ()) -> list[str]:
-    """One line a row, with the columns lined up; those in `right` are aligned to the right."""
+    """One line a row, with the columns lined up; those in `right` are aligned to the right.
+
+    Only the measuring is rich's: importing its `Table` would add a sixth to the time of `hybrid query`.
+    """
     rows = [[_UNSAFE.sub(" ", cell) for cell in row] for row in rows]
     widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
 
