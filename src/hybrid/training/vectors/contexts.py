@@ -14,7 +14,6 @@ from hybrid.analysis.fields import Field
 from hybrid.schema.arrays import Floats, Longs, unit
 from hybrid.schema.record import DIMENSIONS
 from hybrid.training.corpus import Corpus
-from hybrid.training.vectors.lsa import principal_axes
 
 _MAX_EPOCHS = 30
 _TEXT_COST = 15  # gensim's overhead for each text, in terms
@@ -55,6 +54,15 @@ class Texts:
         return rows
 
 
+def has_gensim() -> bool:
+    """It is optional, since it has no wheel for this Python."""
+    try:
+        from gensim.models import doc2vec  # noqa: F401
+    except ImportError:
+        return False
+    return True
+
+
 def word2vec(texts: Texts, start: Floats, budget: int, seed: int) -> Floats:
     from gensim.models import Word2Vec
 
@@ -64,7 +72,7 @@ def word2vec(texts: Texts, start: Floats, budget: int, seed: int) -> Floats:
     model.syn1neg[rows] = start
     read, passes = texts.within(budget)
     model.train(read, total_examples=len(read), epochs=passes)
-    return _centred(model.wv.vectors[rows])
+    return centred(model.wv.vectors[rows])
 
 
 def doc2vec(texts: Texts, words: Floats, sums: Floats, budget: int, seed: int) -> tuple[Floats, Floats]:
@@ -92,17 +100,18 @@ def doc2vec(texts: Texts, words: Floats, sums: Floats, budget: int, seed: int) -
         model.train(documents, total_examples=len(documents), epochs=passes)
         terms, films = model.wv.vectors[rows], sums.copy()
         terms[at], films[: len(read)] = model.dv.vectors[tags], model.dv.vectors[: len(read)]
-        return _centred(terms), _centred(films)
+        return centred(terms), centred(films)
 
     unread = sorted(set(texts.terms).difference(*read))
     with ThreadPoolExecutor(2) as threads:  # gensim trains outside the interpreter lock
         trained = list(threads.map(train, [{"dm": 1, "window": 5}, {"dm": 0, "dbow_words": 1, "window": 2}]))
     terms, films = (np.hstack(side) for side in zip(*trained, strict=True))
-    axes = principal_axes(np.vstack([terms, films]))
+    both = np.vstack([terms, films])
+    axes = np.linalg.eigh(both.T @ both).eigenvectors[:, : -DIMENSIONS - 1 : -1].copy()  # the principal ones
     return unit(terms @ axes), unit(films @ axes)
 
 
-def _centred(vectors: Floats) -> Floats:
+def centred(vectors: Floats) -> Floats:
     """Negative sampling pushes every vector one common way, which says nothing about any of them."""
     directions = unit(vectors)
     return unit(directions - directions.mean(axis=0)) if len(vectors) > 2 else directions

@@ -1,13 +1,14 @@
 """Runs the stages, each starting from the last, and gives the vectors of any of them."""
 
 from functools import cached_property
-from typing import Literal
+from typing import Literal, cast, get_args
 
 import numpy as np
 
 from hybrid.analysis.fields import Field
 from hybrid.analysis.vocabulary import Vocabulary
 from hybrid.encoders.term_vectors import Blend, TermVectors
+from hybrid.errors import RequestError
 from hybrid.schema.arrays import Blobs, Floats, Longs, unit
 from hybrid.schema.record import DIMENSIONS
 from hybrid.training.corpus import Corpus, Matrix
@@ -28,11 +29,22 @@ _QUICK_BUDGET, _FULL_BUDGET = 250_000, 6_000_000
 _PAIRS_PER_FILM, _MIN_PAIRS, _MAX_PAIRS, _HELD_OUT = 60, 4_000, 250_000, 1_000
 _RATE, _BEHAVIOUR_RATE = 0.15, 0.1
 _CHUNK = 50_000
+_TUNED = ("fused", "tuned-unfused")
+_GET_GENSIM = "run scripts/install-gensim, from the source, with this Python"
+
+
+def checked_kind(name: str) -> Kind:
+    """Untuned vectors are nothing but stages 1 and 2, so they cannot do without gensim."""
+    if name not in get_args(Kind):
+        raise RequestError(f"There are no {name!r} vectors: choose fused, word2vec or doc2vec.")
+    if name not in _TUNED and not contexts.has_gensim():
+        raise RequestError(f"{name} vectors need gensim, which is not installed: {_GET_GENSIM}.")
+    return cast(Kind, name)
 
 
 class Stages:
     def __init__(self, corpus: Corpus, vocabulary: Vocabulary, priors: Floats, kind: Kind, seed: int) -> None:
-        self._corpus, self._kind, self._seed = corpus, kind, seed
+        self._corpus, self._kind, self._seed = corpus, checked_kind(kind), seed
         self._random = np.random.default_rng(seed)
         self._budget = _QUICK_BUDGET if self.is_tuned else _FULL_BUDGET
         self.size = int(np.clip(corpus.ends.searchsorted(_MAX_TOKENS) // len(Field), 1, _MAX_FILMS))
@@ -44,7 +56,14 @@ class Stages:
 
     @property
     def is_tuned(self) -> bool:
-        return self._kind in ("fused", "tuned-unfused")
+        return self._kind in _TUNED
+
+    @property
+    def notes(self) -> list[str]:
+        """For the summary of a build."""
+        if contexts.has_gensim():
+            return []
+        return [f"Skipped word2vec and doc2vec (stages 1 and 2), which need gensim: {_GET_GENSIM}."]
 
     @cached_property
     def _weighted(self) -> Matrix:
@@ -60,11 +79,15 @@ class Stages:
 
     @cached_property
     def _words(self) -> Floats:
+        if not contexts.has_gensim():
+            return contexts.centred(self._lsa)
         return contexts.word2vec(self._texts, unit(self._lsa), self._budget, self._seed)
 
     @cached_property
     def _documents(self) -> tuple[Floats, Floats]:
         sums = unit(self._weighted @ self._words)
+        if not contexts.has_gensim():
+            return self._words, sums
         return contexts.doc2vec(self._texts, self._words, sums, self._budget, self._seed)
 
     @cached_property
