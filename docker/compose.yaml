@@ -4,7 +4,7 @@ name: hybrid
 
 services:
   elasticsearch:
-    image: docker.elastic.co/elasticsearch/elasticsearch:8.19.21
+    image: docker.elastic.co/elasticsearch/elasticsearch:9.5.3
     environment:
       discovery.type: single-node
       xpack.security.enabled: "false"
@@ -20,7 +20,7 @@ services:
       start_period: 120s
 
   kibana:
-    image: docker.elastic.co/kibana/kibana:8.19.21
+    image: docker.elastic.co/kibana/kibana:9.5.3
     environment:
       ELASTICSEARCH_HOSTS: http://elasticsearch:9200
       TELEMETRY_OPTIN: "false"
@@ -42,6 +42,7 @@ services:
     environment:
       HYBRID_ES_URL: http://elasticsearch:9200
       HYBRID_API_KEY: ${HYBRID_API_KEY:-} # there is no default key: `serve` stops and asks for one
+      HYBRID_ADMIN_KEY: ${HYBRID_ADMIN_KEY:-} # without it, the index cannot be changed over HTTP
     ports:
       - 127.0.0.1:8000:8000
     volumes:

@@ -12,6 +12,8 @@ from support import ROOT
 from hybrid import sample
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
+RUN_TIME = PROJECT["project"]["dependencies"] + PROJECT["project"]["optional-dependencies"]["gensim"]
+LOADED_BY_NAME = {"flask-swagger-ui", "httptools", "uvloop"}
 
 
 def imported_packages():
@@ -23,18 +25,20 @@ def imported_packages():
                 yield node.module.partition(".")[0]
 
 
-def test_everything_imported_is_a_declared_dependency():
-    declared = {canonicalize_name(Requirement(line).name) for line in PROJECT["project"]["dependencies"]}
+def test_the_dependencies_are_what_is_imported():
+    declared = {canonicalize_name(Requirement(line).name) for line in RUN_TIME}
     providers = packages_distributions()
     outside = set(imported_packages()) - sys.stdlib_module_names - {"hybrid"}
-    assert {name for name in outside if not declared & set(map(canonicalize_name, providers[name]))} == set()
+    imported = {name: set(map(canonicalize_name, providers[name])) for name in outside}
+    assert {name for name, distributions in imported.items() if not declared & distributions} == set()
+    assert declared.difference(*imported.values()) <= LOADED_BY_NAME
 
 
 def test_the_pins_cover_the_dependencies_and_name_no_registry():
     text = (ROOT / "scripts" / "constraints.txt").read_text()
     pins = [Requirement(line) for line in text.splitlines() if not line.startswith("#")]
     assert "://" not in text
-    for wanted in map(Requirement, PROJECT["project"]["dependencies"] + PROJECT["dependency-groups"]["dev"]):
+    for wanted in map(Requirement, RUN_TIME + PROJECT["dependency-groups"]["dev"]):
         versions = [
             str(pin.specifier).lstrip("=") for pin in pins if pin.name == canonicalize_name(wanted.name)
         ]
