@@ -6,9 +6,9 @@ import json
 import shutil
 
 import pytest
+from ingest.films import load_dataset
 
 from hybrid.errors import InputError
-from hybrid.ingest.load import load_dataset
 from hybrid.schema.movie import Movie
 
 MOVIELENS = {
@@ -102,7 +102,8 @@ def test_kaggle_tmdb(tmp_path, movies, credits, spell):
             "9", "Solaris", ("Солярис",), 1972, ("Drama", "Science Fiction"), "A planet thinks.",
             directors=("A. Tarkovsky",), actors=("Donatas Banionis",), characters=("Kris",),
             tags=("man's fate, in space",), votes=357, rating=7.7,
-            extra={"production_countries": [{"name": "Soviet Union"}]},
+            released="1972-03-20", countries=("Soviet Union",),
+            extra={"production_countries": [{"name": "Soviet Union"}], "release_date": "1972-03-20"},
         )
     ]  # fmt: skip
     assert dataset.ratings is None  # its ids are MovieLens's
@@ -119,7 +120,20 @@ def test_kaggle_netflix(write):
     genres = ("Action", "Adventure", "Drama", "Children", "Family", "Faith & Spirituality")
     extra = {"type": "Movie", "date_added": "June 28, 2017", "rating": "TV-MA"}
     people = ("Bong Joon Ho",), ("Ahn Seo-hyun", "Paul Dano")
-    assert dataset.movies == [Movie("s1", "Okja", (), 2016, genres, "A big pig.", *people, extra=extra)]
+    assert dataset.movies == [
+        Movie(
+            "s1",
+            "Okja",
+            (),
+            2016,
+            genres,
+            "A big pig.",
+            *people,
+            certificate="TV-MA",
+            kind="movie",
+            extra=extra,
+        )
+    ]
     assert dataset.files[0].warnings == []
 
 
@@ -140,10 +154,11 @@ def test_imdb_has_no_quoting(write):
             ("Crime", "Drama"),
             votes=700,
             rating=6.2,
+            kind="movie",
             extra={"titleType": "movie"},
         ),
-        Movie("tt02", '"Open', ("Ouvert",), extra={"titleType": "short"}),
-        Movie("tt03", 'Shut"', extra={"titleType": "short"}),
+        Movie("tt02", '"Open', ("Ouvert",), kind="movie", extra={"titleType": "short"}),
+        Movie("tt03", 'Shut"', kind="movie", extra={"titleType": "short"}),
     ]
 
 

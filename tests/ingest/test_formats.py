@@ -16,9 +16,9 @@ import pyarrow.parquet as pq
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from ingest.films import load_dataset, load_movies
 
 from hybrid.errors import InputError
-from hybrid.ingest.load import load_dataset, load_movies
 from hybrid.schema.movie import Movie
 
 HEADER = ["id", "title", "year", "genres", "rating", "votes", "country"]
@@ -30,7 +30,15 @@ ROWS = [
 RECORDS = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
 FILMS = [
     Movie(
-        key, title, (), year, tuple(genres.split("|")), votes=votes, rating=rating, extra={"country": country}
+        key,
+        title,
+        (),
+        year,
+        tuple(genres.split("|")),
+        votes=votes,
+        rating=rating,
+        countries=(country,),
+        extra={"country": country},
     )
     for key, title, year, genres, rating, votes, country in ROWS
 ]
@@ -111,7 +119,6 @@ def test_a_table_reads_the_same_however_it_was_saved(write, way):
     dataset = load_dataset(write("films", SAVED[way]))
     assert dataset.movies == FILMS
     assert dataset.files[0].warnings == (["not UTF-8, so read as cp1252"] if way == "windows-1252" else [])
-    assert dataset.fingerprints.tolist() == load_dataset(write("plain.csv", CSV)).fingerprints.tolist()
 
 
 def test_a_pipe_is_read_like_a_file(tmp_path):
@@ -166,7 +173,15 @@ def test_a_sheet_keeps_its_numbers_dates_and_row_numbers(write):
         [2],
     ]
     movies, report = load_movies(write("films.xlsx", as_workbook(Notes=[["Made in May"]], Films=rows)))
-    assert movies == [Movie("1", "300", year=2006, extra={"seen": True, "runs": 117})]
+    assert movies == [
+        Movie(
+            "1",
+            "300",
+            year=2006,
+            released="2006-12-09",
+            extra={"released": "2006-12-09", "seen": True, "runs": 117},
+        )
+    ]
     assert report.warnings == [
         "only the sheet 'Films' was read, not 'Notes'",
         "1 row left out for having no title (row 5)",

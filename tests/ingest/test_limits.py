@@ -16,7 +16,7 @@ CAPPED = """
 import resource, sys
 resource.setrlimit(resource.RLIMIT_DATA, (800_000_000,) * 2)
 resource.setrlimit(resource.RLIMIT_CPU, (15, 15))
-from hybrid.catalog.load import load_dataset
+from hybrid.ingest.load import load_dataset
 from hybrid.errors import InputError
 try:
     load_dataset(sys.argv[1])

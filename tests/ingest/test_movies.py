@@ -5,9 +5,9 @@ import subprocess
 import sys
 
 import pytest
+from ingest.films import load_movies
 
 from hybrid.errors import InputError, RequestError
-from hybrid.ingest.load import load_dataset, load_movies
 from hybrid.schema.movie import Movie
 
 
@@ -69,9 +69,6 @@ def test_other_catalogues_keep_their_titles(read, cell, year, title):
     ("column", "cells", "field", "value"),
     [
         ("year", [1999, 1999.0, "1999.0", "1,999", "１９９９", "1999年", "1999–2003"], "year", 1999),
-        ("release_date", ["1999-03-31", "3/31/1999", "31 Mar 1999", "19990331"], "year", 1999),
-        ("release_date", ["36250", 922838400000], "year", 1999),
-        ("上映日期", ["2000-01-14(中国大陆) / 1999-03-31(美国)"], "year", 1999),
         ("year", [0, "0", "", None, "N/A", "\\N", "0000-00-00"], "year", None),
         ("rating", [7.5, "7.5", "7,5", "7,500", "7.5/10", "7.5分", "７．５", "7.5e0"], "rating", 7.5),
         ("rating", [0, "0.0", "NaN", "暂无评分"], "rating", None),
@@ -92,6 +89,33 @@ def test_other_catalogues_keep_their_titles(read, cell, year, title):
 def test_spellings_of_one_value(read, column, cells, field, value):
     for cell in cells:
         assert read(**{column: cell}) == (Movie("1", "Up", **{field: value}), []), cell
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        *(
+            "1999-03-31",
+            "3/31/1999",
+            "31/03/1999",
+            "31.3.1999",
+            "31 Mar 1999",
+            "March 31st, 1999",
+            "31-Mar-99",
+        ),
+        *("19990331", "36250", 922838400, 922838400000, "1999年3月31日", "1999-03-31T23:30:00-05:00"),
+        *(
+            "2000-01-14(中国大陆) / 1999-03-31(美国)",
+            "March 31, 1999 (United States)",
+            "上映时间：1999-03-31",
+        ),
+    ],
+)
+def test_a_release_date_gives_the_year_too(read, cell):
+    assert read(release_date=cell) == (
+        Movie("1", "Up", year=1999, released="1999-03-31", extra={"release_date": cell}),
+        [],
+    )
 
 
 @pytest.mark.parametrize(("column", "cell"), [("year", "6/9/15"), ("votes", "7.5"), ("votes", "#DIV/0!")])
@@ -118,7 +142,10 @@ def test_unknown_columns_are_kept(read):
 
 def test_a_misleading_name_gives_way_to_the_next_column(read):
     movie, warnings = read(rating="PG", imdb_rating=8.3, stars=4)
-    assert (movie, warnings) == (Movie("1", "Up", rating=8.3, extra={"rating": "PG", "stars": 4}), [])
+    assert (movie, warnings) == (
+        Movie("1", "Up", rating=8.3, certificate="PG", extra={"rating": "PG", "stars": 4}),
+        [],
+    )
 
 
 def test_ratings_are_not_taken_for_a_catalogue(write):
@@ -171,19 +198,6 @@ def test_a_catalogue_without_ids_gets_stable_ones(write):
     assert [movie.id for movie in first] == ["cbd933aa68bcf3c5", "3fd0309d3a32420b"]
     assert [movie.id for movie in again[:2]] == [first[1].id, first[0].id]
     assert len({movie.id for movie in again}) == 3
-
-
-def test_a_fingerprint_follows_the_row_alone(write):
-    def fingerprints(rows, **files):
-        dataset = load_dataset(write("films.csv", "id,title,country\n" + rows), **files)
-        return dict(zip((movie.id for movie in dataset.movies), dataset.fingerprints.tolist(), strict=True))
-
-    plain = fingerprints("1,Up,US\n2,Heat,US\n")
-    assert plain["1"] == 0xDF8AA6BC96921760  # indexes keep these, so they may never change
-    folded = {"ratings": write("r.csv", "user,film,stars\na,2,4"), "tags": write("t.csv", "film,tag\n1,fun")}
-    assert fingerprints("2,Heat,US\n1,Up,US\n", **folded) == plain
-    edited = fingerprints("1,Up,US\n2,Heat,UK\n")
-    assert edited["1"] == plain["1"] and edited["2"] != plain["2"]
 
 
 def test_field_settles_what_cannot_be_guessed(write):

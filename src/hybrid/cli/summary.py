@@ -15,6 +15,8 @@ def say_read(files: Iterable[FileReport]) -> None:
         say(f"Read {file.name} ({file.role}): {counted(file.rows, 'row')}.")
         if file.columns:
             say("  " + ", ".join(f"{field} <- {column}" for field, column in file.columns.items()))
+        if file.types:
+            say("  Columns: " + ", ".join(f"{column} ({kind})" for column, kind in file.types.items()))
         say(*(f"  Warning: {warning}" for warning in file.warnings))
 
 

@@ -1,12 +1,14 @@
 """One cell as text, an id, a number or a list. Each raises ValueError for a cell that is not one."""
 
 import ast
+import html
 import json
 import math
 import re
 import sys
 import unicodedata
 from decimal import Decimal
+from html.entities import html5
 from typing import Any
 
 import msgspec
@@ -30,7 +32,15 @@ _STRUCTURED = re.compile(r"""\[\s*[\[\]{"'\d].*(?<=\])|\{\s*["'].*\}""", re.DOTA
 # A slash parts names ("巩俐/葛优"), but not "AC/DC"; a comma does too, but not in "Robert Downey, Jr.".
 _TITLE_BREAK = re.compile(r"[|\n]| / |/(?=[^\x00-\u2e7f])|(?<=[^\x00-\u2e7f])/")
 _FIRM_BREAK = re.compile(rf"{_TITLE_BREAK.pattern}|[;；、]")
-_COMMA = re.compile(r"[,，](?! ?(?:[JS]r\b|III?\b))")
+_COMMA = re.compile(r"[,，](?! ?(?:[JS]r|III?|Inc|Ltd|LLC|(?:\w+ )?Republic of)\b)")
+LABEL = re.compile(
+    r"([导導]演|主演|演[员員]|[编編][剧劇]|[类類]型|上映(?:[时時][间間]|日期)|年份|片[长長]|[时時][长長]|[评評]分|又名"
+    r"|(?:制片|製片)?[国國]家(?:/地[区區])?|地[区區]|[语語]言|[标標][签籤]|官方[网網]站|IMDb(?:链接)?"
+    r"|\b(?:(?:Director|Writer|Star|Actor|Genre|Language)s?|Starring|Cast|Directed by|Written by"
+    r"|Votes|Rating|Year|Release Date|Runtime|Country))\s*[:：]\s*"
+)
+_ENTITY = re.compile(r"&(?:amp;)?(?:[a-zA-Z]{2,8}\d{0,2}|#\d{1,7}|#[xX][\da-fA-F]{1,6});")
+_NAME_KEYS = ("name", "Name", "title", "tag", "Title", "value", "person")
 
 
 def is_blank(cell: Any) -> bool:
@@ -47,6 +57,30 @@ def text(cell: Any) -> str:
         cell.encode()  # a lone surrogate, or a byte that was not text, is a UnicodeError
         cell = " ".join(_CONTROLS.sub("", cell).split())
     return "" if cell == _NULL else unicodedata.normalize("NFC", cell.strip())
+
+
+def unlabelled(cell: Any) -> Any:
+    """A scraper keeps the page's label with the value: "主演：周明岚"."""
+    return (
+        cell.lstrip()[label.end() :]
+        if isinstance(cell, str) and (label := LABEL.match(cell.lstrip()))
+        else cell
+    )
+
+
+def unescaped(cell: Any) -> Any:
+    """Without HTML entities. Only whole ones: "R&B" and an address's "&copy=1" are text."""
+    if isinstance(cell, str) and "&" in cell:
+        return _ENTITY.sub(lambda entity: _character(entity[0]), cell)
+    return cell
+
+
+def is_translated(cell: dict[str, Any]) -> bool:
+    """One text in several languages: {"en": ..., "zh-CN": ...}."""
+    return all(
+        re.fullmatch(r"[a-z]{2}(?:[-_]\w+)?|rendered", key) and not isinstance(value, list | dict)
+        for key, value in cell.items()
+    )
 
 
 def identifier(cell: Any) -> str:
@@ -111,10 +145,12 @@ def items(cell: Any, *, titles: bool = False) -> list[Any]:
         return cell
     if is_blank(cell):
         return []
+    return _TITLE_BREAK.split(cell) if titles and isinstance(cell, str) else split(cell)
+
+
+def split(cell: Any) -> list[Any]:
     if not isinstance(cell, str):
         return [cell]
-    if titles:
-        return _TITLE_BREAK.split(cell)
     return parts if len(parts := _FIRM_BREAK.split(cell)) > 1 else _COMMA.split(cell)
 
 
@@ -122,7 +158,7 @@ def names(cell: Any, *, titles: bool = False) -> tuple[str, ...]:
     """The distinct names in a list. They recur from film to film, so each is kept in memory once."""
     found = items(cell, titles=titles)
     if not _are_clean(found):
-        found = [text(_name(item)) for item in found]
+        found = [text(unescaped(_name(item))) for item in found]
     return tuple(dict.fromkeys(map(sys.intern, filter(None, found))))
 
 
@@ -149,15 +185,27 @@ def _are_clean(found: list[Any]) -> bool:
         joined = " ".join(found)
     except TypeError:
         return False
-    return text(joined) == joined
+    return text(joined) == joined and not _ENTITY.search(joined)
 
 
 def _name(item: Any) -> Any:
     if not isinstance(item, dict):
         return item
-    if "name" not in item and "title" not in item:
+    if not (keys := [key for key in _NAME_KEYS if key in item]) and "@type" not in item:
         raise ValueError("no name")
-    return item.get("name") or item.get("title")
+    return next((_name(item[key]) for key in keys if item[key]), None)
+
+
+def _character(entity: str) -> str:
+    """Scrapers often escape twice: "&amp;#39;"."""
+    single = entity.replace("&amp;", "&") if entity.count(";") > 1 else entity
+    return (
+        html.unescape(single)
+        if single[1] == "#" or single[1:] in html5
+        else html.unescape(entity[:5]) + entity[5:]
+        if single != entity
+        else entity
+    )
 
 
 def _spelt(cell: Any) -> str:

@@ -2,27 +2,33 @@
 
 import re
 import unicodedata
-from array import array
-from collections.abc import Sequence
 from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 from typing import Any
 
-import numpy as np
-from dateutil import parser
-from numpy.typing import NDArray
-
 from hybrid.ingest import cells
-from hybrid.ingest.formats.grid import BulkColumn
-from hybrid.ingest.notes import Notes
+
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+DAY = 86_400
+LATEST = 2**33  # seconds: the year 2242
+# Spreadsheets count days from the last days of 1899. These are the years 1927 to 2118.
+SERIAL_DAYS, SERIAL_OF_EPOCH = (10_000, 80_000), 25_569
+DAY_AND_MONTH = re.compile(r"(\d\d?)([./-])(\d\d?)\2\d\d")
 
 _YEAR = re.compile(r"(?<!\d)(1[89]\d\d|2[01]\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
-_DAY_AND_MONTH = re.compile(r"(\d\d?)([./-])(\d\d?)\2\d\d")
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_DAY = 86_400
-# Spreadsheets count days from the last days of 1899. These are the years 1927 to 2118.
-_SERIAL_DAYS, _SERIAL_OF_EPOCH = (10_000, 80_000), 25_569
-LATEST = 2**33  # seconds: the year 2242
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_DAY_OF_MONTH = r"\d\d?(?:st|nd|rd|th)?"
+# dateutil finds a date in almost anything, so it is shown only what has a date's shape.
+DATE = re.compile(
+    r"(?<!\d)(?:\d{4} ?[-/.年] ?\d\d? ?[-/.月] ?\d\d?日?|\d\d?(?P<mark>[./-])\d\d?(?P=mark)(?:\d{4}|\d\d)"
+    rf"|{_DAY_OF_MONTH}[ -]{_MONTH},?[ -](?:\d{{4}}|\d\d)|\b{_MONTH} {_DAY_OF_MONTH},? \d{{4}})(?!\d)",
+    re.IGNORECASE,
+)
+_MOMENT = re.compile(
+    rf"(?:[a-z]{{3,9}},? )?(?:{DATE.pattern})"
+    r"(?:,?[ T]\d\d?:\d\d[\d:.]*(?: ?[ap]m)?(?: ?[a-z]{1,4})?(?: ?[+-][\d:]+)?)?",
+    re.IGNORECASE,
+)
 
 
 def year(cell: Any) -> int | None:
@@ -33,103 +39,68 @@ def year(cell: Any) -> int | None:
         return cell
     if cells.is_blank(cell):
         return None
-    if years := _YEAR.findall(unicodedata.normalize("NFKC", str(cell))):
+    spelt = unicodedata.normalize("NFKC", str(cell))
+    if years := _YEAR.findall(spelt):
         return min(map(int, years))
-    if isinstance(cell, int) and 10**9 < abs(cell) < LATEST * 1000:  # pandas writes milliseconds into JSON
-        return (_EPOCH + timedelta(milliseconds=cell if abs(cell) > 2**31 else cell * 1000)).year
-    if str(cell).startswith("0000") or not (whole := cells.count(cell)):
+    if spelt.startswith("0000") or not (whole := cells.number(cells.ungrouped(cell))):
         return None
-    if _SERIAL_DAYS[0] <= whole < _SERIAL_DAYS[1]:
-        return (_EPOCH + timedelta(days=whole - _SERIAL_OF_EPOCH)).year
-    if not 1800 <= whole < 2200:
-        raise ValueError("not a year")
-    return whole
+    return (EPOCH + timedelta(seconds=_from_number(whole))).year
 
 
-class Times:
-    """A column of moments. Whether 01/02/2024 is in January, only the whole column can tell."""
-
-    def __init__(self, notes: Notes) -> None:
-        self._notes = notes
-        self._values = array("d")
-        self._day_first: dict[int, float] = {}  # the other reading of each row that has two
-        self._doubt: tuple[int, str] | None = None
-        self._orders: set[str] = set()
-
-    def extend(self, column: Sequence[Any], lines: Sequence[int]) -> None:
-        try:
-            self._values.frombytes(_floats(column).tobytes())
-        except TypeError, ValueError, OverflowError:
-            for cell, line in zip(column, lines, strict=True):
-                try:
-                    self._values.append(self._read(cell, line))
-                except ValueError, OverflowError:
-                    self._notes.add("kept without a time, which is unreadable", line, cell)
-                    self._values.append(0)
-
-    def seconds(self) -> NDArray[np.int64]:
-        """Seconds since 1970; 0 where there is none."""
-        values = np.nan_to_num(np.frombuffer(self._values), copy=False, posinf=0, neginf=0)
-        if self._doubt and len(self._orders) != 1:
-            line, cell = self._doubt
-            raise self._notes.error(
-                f"{cell!r} may be day first or month first: write dates as 2024-01-31.", line
-            )
-        if self._orders == {"day"}:
-            values[list(self._day_first)] = list(self._day_first.values())
-        given = values > 0
-        if (
-            _SERIAL_DAYS[0]
-            <= values.min(where=given, initial=LATEST)
-            <= values.max(initial=0)
-            < _SERIAL_DAYS[1]
-        ):
-            values[given] = np.round((values[given] - _SERIAL_OF_EPOCH) * _DAY)
-        for _ in ("milliseconds", "microseconds", "nanoseconds"):
-            values[values >= LATEST] /= 1000
-        return values.clip(0, LATEST - 1, out=values).astype(np.int64)
-
-    def _read(self, cell: Any, line: int) -> float:
-        if cells.is_blank(cell):
-            return 0
-        spelt = unicodedata.normalize("NFKC", str(cell)[:100]).strip()
-        try:
-            return float(cells.ungrouped(spelt))
-        except ValueError:
-            pass
-        try:
-            return _seconds(datetime.fromisoformat(spelt))
-        except ValueError:
-            return self._read_date(re.sub("[年月]", "-", spelt).replace("日", " "), line)
-
-    def _read_date(self, spelt: str, line: int) -> float:
-        if not (numbers := _DAY_AND_MONTH.match(spelt)):
-            return _parse(spelt, day_first=False)
-        first, second = int(numbers[1]), int(numbers[3])
-        day_first = first > 12 or numbers[2] == "."
-        moment = _parse(spelt, day_first)
-        if day_first or second > 12:
-            self._orders.add("day" if day_first else "month")
-        elif first != second:
-            self._day_first[len(self._values)] = _parse(spelt, day_first=True)
-            self._doubt = self._doubt or (line, spelt)
-        return moment
+def milliseconds(cell: Any, *, day_first: bool = False) -> float | None:
+    """A date or moment since 1970, or None if the cell is not one. A year stands for its first day."""
+    try:
+        if isinstance(cell, str):
+            return _from_text(cell.strip()[:100], day_first) * 1000
+        return _from_number(cell) * 1000 if type(cell) in (int, float) else None
+    except ValueError, OverflowError:
+        return None
 
 
-def _floats(column: Sequence[Any]) -> NDArray[np.float64]:
-    if isinstance(column, BulkColumn):
-        return column.floats()
-    return np.fromiter(map(float, column), np.float64) if any(column) else np.zeros(len(column))
+def is_day_first(spelt: str) -> bool | None:
+    """What a date such as 31/01/2024 shows of its column's order. None if it shows nothing."""
+    if not (numbers := DAY_AND_MONTH.match(spelt)):
+        return None
+    return True if int(numbers[1]) > 12 or numbers[2] == "." else False if int(numbers[3]) > 12 else None
 
 
 @lru_cache(maxsize=1 << 15)
-def _parse(spelt: str, day_first: bool) -> float:
+def parse(spelt: str, day_first: bool) -> float:
+    from dateutil import parser
+
     # Left to itself, dateutil takes a zone's name for this machine's zone, or warns about it.
-    return _seconds(
-        parser.parse(spelt, default=_EPOCH, dayfirst=day_first, tzinfos=lambda _, offset: offset or 0)
+    return seconds(
+        parser.parse(spelt, default=EPOCH, dayfirst=day_first, tzinfos=lambda _, offset: offset or 0)
     )
 
 
-def _seconds(moment: datetime) -> float:
+def seconds(moment: datetime) -> float:
     """A moment with no zone is in UTC, so that a build is the same on every machine."""
     return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+
+
+def _from_text(spelt: str, day_first: bool) -> float:
+    if spelt.removeprefix("-").isdecimal():
+        return _from_number(int(spelt))
+    try:
+        return seconds(datetime.fromisoformat(f"{spelt}-01" if len(spelt) == len("1999-03") else spelt))
+    except ValueError:
+        if not _MOMENT.fullmatch(spelt := unicodedata.normalize("NFKC", spelt)):
+            raise
+    spelt = re.sub(" ?[年月] ?", "-", spelt).replace("日", " ")
+    return parse(spelt, day_first and bool(DAY_AND_MONTH.match(spelt)))
+
+
+def _from_number(number: float) -> float:
+    """A year, a spreadsheet's day, 19990331, or a Unix time in seconds or finer."""
+    if 1800 <= number < 2200 and number == int(number):
+        return seconds(datetime(int(number), 1, 1, tzinfo=UTC))
+    if SERIAL_DAYS[0] <= number < SERIAL_DAYS[1]:
+        return round((number - SERIAL_OF_EPOCH) * DAY)
+    if _YEAR.fullmatch(digits := f"{number:.0f}") and len(digits) == len("19990331"):
+        return seconds(datetime.fromisoformat(digits))
+    if not SERIAL_DAYS[1] <= abs(number) < LATEST * 10**9:
+        raise ValueError("not a date")
+    while abs(number) >= LATEST / 2:
+        number /= 1000
+    return number

@@ -1,10 +1,11 @@
 """Which file of a folder or zip is the catalogue, and which others belong with it."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from hybrid.errors import InputError
-from hybrid.ingest.source import Source, listed, sources
+from hybrid.ingest.source import Rows, Source, listed, sources
 
 
 class _Release(NamedTuple):
@@ -28,17 +29,17 @@ _RELEASES = (
 
 
 class Files(NamedTuple):
-    movies: Source
-    joined: list[Source]  # more columns for the same films
-    ratings: Source | None
-    tags: Source | None
-    unread: list[Source]
+    movies: Source | Rows
+    joined: Sequence[Source] = ()  # more columns for the same films
+    ratings: Source | None = None
+    tags: Source | None = None
+    unread: Sequence[Source] = ()
 
 
-def find_files(path: Path) -> Files:
-    found = sources(path)
+def find_files(path: Path, encoding: str | None) -> Files:
+    found = sources(path, encoding)
     if len(found) == 1:
-        return Files(found[0], [], None, None, [])
+        return Files(found[0])
     for release in _RELEASES:
         if movies := _called(release.movies, found):
             joined = [source for name in release.joined if (source := _called(name, found))]

@@ -2,6 +2,7 @@
 
 MAX_ROW_CHARACTERS = 1_000_000
 MAX_COLUMNS = 1_000
+MAX_OBJECT_KEYS = 300  # past this an object is a look-up table, and its keys are no columns
 MAX_NESTING = 32
 MAX_TITLE_CHARACTERS = 1_000
 MAX_SYNONYMS_IN_RULE = 200  # each means all the others

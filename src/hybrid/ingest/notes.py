@@ -1,12 +1,14 @@
 """What went wrong in one file, counted by kind, so that nothing is dropped in silence."""
 
 import bisect
+import re
 import reprlib
 from dataclasses import dataclass, field
 
 from hybrid.errors import InputError
 from hybrid.ingest.limits import MAX_ROW_CHARACTERS
 
+UNKNOWN_FILM = "left out for naming an unknown film"
 _LINES_SHOWN = 5
 
 
@@ -22,9 +24,17 @@ class Notes:
         self.name = name
         self.unit = "line"  # what the numbers count: a sheet has rows, and a JSON array has items
         self.remarks: list[str] = []  # about the file as a whole
+        self.strict = False  # whether a bad row is an error
+        self.has_header = True  # False if nothing shows that the first row is not one of the others
         self._tallies: dict[str, _Tally] = {}
 
     def add(self, problem: str, line: int, example: object = None) -> None:
+        if self.strict:
+            cause = re.sub(
+                "^left out for", "refused for", re.sub(r"^kept (?:without [^,]*, \w+|though) ", "", problem)
+            )
+            shown = "" if example is None else f" ({reprlib.repr(example)})"
+            raise self.error(f"{cause}{shown}; nothing was changed.", line)
         tally = self._tallies.get(problem) or self._tallies.setdefault(problem, _Tally(example))
         tally.count += 1
         bisect.insort(tally.lines, line)
@@ -38,8 +48,11 @@ class Notes:
     def problems(self) -> list[str]:
         return [self._sentence(problem, tally) for problem, tally in self._tallies.items()]
 
+    def where(self, line: int) -> str:
+        return f"{self.name}, {self.unit} {line}"
+
     def error(self, cause: str, line: int | None = None) -> InputError:
-        return InputError(f"{self.name}, {self.unit} {line}: {cause}" if line else f"{self.name} {cause}")
+        return InputError(f"{self.where(line)}: {cause}" if line else f"{self.name} {cause}")
 
     def too_long(self, line: int) -> InputError:
         return self.error(f"a row has at most {MAX_ROW_CHARACTERS:,} characters: shorten it.", line)

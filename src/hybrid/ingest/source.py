@@ -5,12 +5,12 @@ import lzma
 import stat
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from tempfile import SpooledTemporaryFile
-from typing import IO, cast
+from typing import IO, Any, cast
 
 from hybrid.errors import InputError
 from hybrid.ingest.limits import ALWAYS_UNPACKED_BYTES, MAX_UNPACKED_BYTES, unpacked_limit
@@ -34,9 +34,19 @@ _DAMAGE = (
 
 
 @dataclass(frozen=True)
+class Rows:
+    """Rows that are in no file."""
+
+    name: str
+    data: Any
+    key: str | None = None  # a column that is not the source's own, and is the id if no other is
+
+
+@dataclass(frozen=True)
 class Source:
     path: Path
     member: str | None = None  # its place inside the zip at `path`
+    encoding: str | None = None  # the user's word
 
     @property
     def name(self) -> str:
@@ -97,15 +107,15 @@ def peek(file: IO[bytes], size: int) -> bytes:
     return head
 
 
-def sources(path: Path) -> list[Source]:
+def sources(path: Path, encoding: str | None) -> list[Source]:
     """The data files in a folder or a zip; any other file stands for itself."""
     with _readable(path, str(path)):
         if path.is_dir():
-            found = [Source(child) for child in sorted(path.iterdir()) if child.is_file()]
+            found = [Source(child, None, encoding) for child in sorted(path.iterdir()) if child.is_file()]
         elif (members := _members(path)) is not None:
-            found = [Source(path, member) for member in sorted(members)]
+            found = [Source(path, member, encoding) for member in sorted(members)]
         else:
-            return [Source(path)]
+            return [Source(path, None, encoding)]
     if not (found := list(filter(_holds_data, found))):
         raise InputError(
             f"{path} holds no CSV, JSON, Parquet, Excel or MovieLens file: name the file to read."
@@ -113,14 +123,14 @@ def sources(path: Path) -> list[Source]:
     return found
 
 
-def only_source(path: Path) -> Source:
-    found = sources(path)
+def only_source(path: Path, encoding: str | None) -> Source:
+    found = sources(path, encoding)
     if len(found) > 1:
         raise InputError(f"{path} holds several files ({listed(found)}): give the one to read by itself.")
     return found[0]
 
 
-def listed(found: list[Source]) -> str:
+def listed(found: Sequence[Source]) -> str:
     return ", ".join(str(source.plain_name) for source in found[:8]) + ", ..." * (len(found) > 8)
 
 

@@ -6,13 +6,13 @@ from contextlib import closing
 from typing import IO, Any
 
 from hybrid.errors import InputError
-from hybrid.ingest.columns import Schema
-from hybrid.ingest.formats import delimited, records
+from hybrid.ingest.formats import delimited, objects, records
 from hybrid.ingest.formats.grid import Batch
 from hybrid.ingest.formats.text import Text
+from hybrid.ingest.headers import Schema
 from hybrid.ingest.limits import MAX_ROW_CHARACTERS
 from hybrid.ingest.notes import Notes
-from hybrid.ingest.source import ZIP_MAGIC, Source, peek
+from hybrid.ingest.source import ZIP_MAGIC, Rows, Source, peek
 from hybrid.schema.dataset import FileReport
 
 _PARQUET_MAGIC = b"PAR1"
@@ -24,16 +24,15 @@ _JSON_LINES = re.compile(_REMARKS + r"\{.+(?:\}[ ,]*+\n\s*+\S|\n\s*+\{)")
 
 
 class Table:
-    def __init__(self, source: Source, schema: Schema) -> None:
+    def __init__(self, source: Source | Rows, schema: Schema) -> None:
         self.source = source
         self.schema = schema
         self.notes = Notes(source.name)
         self.header: list[str] = []
         self.fields: dict[str, str] = {}  # column -> field
-        self._ignored: set[str] = set()
 
     def __iter__(self) -> Iterator[Batch]:
-        with self.source.open() as file, closing(self._batches(file)) as batches:
+        with closing(self._read()) as batches:
             for batch in batches:
                 if list(batch.columns) != self.header:
                     self._match(list(batch.columns))
@@ -47,17 +46,11 @@ class Table:
         column = self.column(field)
         return [None] * len(batch.lines) if column is None else batch.columns[column]
 
-    def ignore(self, column: str) -> None:
-        """Takes back a guess, and lets the next likeliest column have the field."""
-        self._ignored.add(column)
-        del self.fields[column]
-        self._match(self.header)
-
     def report(self, rows: int) -> FileReport:
         """`rows` is how many were used."""
         columns = {
             field: ", ".join(column for column, name in self.fields.items() if name == field)
-            for field in self.schema.names
+            for field in dict.fromkeys([*self.schema.names, *self.fields.values()])
             if self.column(field)
         }
         return FileReport(
@@ -72,47 +65,53 @@ class Table:
         state = "has a header but no rows" if self.header else "is empty"
         return self.notes.error(f"{state}: give a file with at least one row.")
 
-    def _batches(self, file: IO[bytes]) -> Generator[Batch]:
+    def _read(self) -> Generator[Batch]:
+        if isinstance(self.source, Rows):
+            yield from objects.batches(self.source.data, self.notes)
+        else:
+            with self.source.open() as file:
+                yield from self._batches(file, self.source)
+
+    def _batches(self, file: IO[bytes], source: Source) -> Iterator[Batch]:
         """The format is told by the content, since names lie. The large libraries load only when needed."""
         magic = peek(file, 4)
         if magic == _PARQUET_MAGIC:
-            from hybrid.ingest.formats import parquet
+            from hybrid.ingest.formats import arrow
 
-            yield from parquet.batches(file, self.source, self.notes)
+            yield from arrow.from_parquet(file, source, self.notes)
         elif magic in (ZIP_MAGIC, _XLS_MAGIC):
             from hybrid.ingest.formats import sheets
 
-            yield from sheets.batches(file, self.source, self.schema, self.notes)
+            yield from sheets.batches(file, source, self.schema, self.notes)
         else:
-            with closing(Text(file, self.notes)) as text:
-                yield from self._text_batches(text)
+            with closing(Text(file, self.notes, source.encoding)) as text:
+                yield from self._text_batches(text, source)
 
-    def _text_batches(self, text: Text) -> Iterator[Batch]:
+    def _text_batches(self, text: Text, source: Source) -> Iterator[Batch]:
         head = text.read(MAX_ROW_CHARACTERS + 100)
         if _JSON_LINES.match(head):
             return records.from_lines(text, self.notes)
         if _JSON.match(head):
             return records.from_document(text, self.schema, self.notes)
-        if self.source.plain_name.suffix in (".jsonl", ".ndjson"):  # with a broken first line
+        if source.plain_name.suffix in (".jsonl", ".ndjson"):  # with a broken first line
             return records.from_lines(text, self.notes)
         return delimited.batches(text, self.schema, self.notes)
 
     def _match(self, header: list[str]) -> None:
         # A key that first appears far down a JSON file takes no field from the keys before it.
-        taken = set(self.fields.values()) - set(self.schema.lists)
-        matched = self.schema.match([column for column in header if column not in self._ignored])
-        matched = {column: name for column, name in matched.items() if name not in taken}
+        taken = set(self.fields.values())
+        matched = {column: name for column, name in self.schema.match(header).items() if name not in taken}
         self.header, self.fields = header, matched | self.fields
-        self._check(header)
+        self.check(header)
 
-    def _check(self, header: list[str]) -> None:
+    def check(self, header: list[str]) -> None:
         if not self.fields and any("\0" in column for column in header):
             raise self.notes.error(
                 "is not a table: give CSV, JSON, Parquet or a workbook, plain, gzipped or zipped."
             )
         columns = ", ".join(column[:40] for column in header[:20]) + ", ..." * (len(header) > 20)
         for field, column in self.schema.chosen.items():
-            if column and not self.column(field):
+            if column and not self.column(field) and field not in self.schema.kept:
                 raise self.notes.error(
                     f"has no column {column!r} for {self.schema.option(field)}: choose from {columns}."
                 )

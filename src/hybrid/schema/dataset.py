@@ -37,6 +37,8 @@ class Impression(NamedTuple):
     user: str | None = None
     watched: int | None = None
     time: int = 0
+    visitor: str | None = None  # who it was, where there is no user
+    variant: str | None = None
 
 
 class Synonym(NamedTuple):
@@ -56,6 +58,7 @@ class FileReport:
     rows: int
     columns: dict[str, str] = field(default_factory=dict)  # field -> the column it came from
     warnings: list[str] = field(default_factory=list)  # each with a count and line numbers
+    types: dict[str, str] = field(default_factory=dict)  # column -> type, of those with values of their own
 
 
 @dataclass
@@ -63,7 +66,7 @@ class Dataset:
     """`movies` is ordered best known first: by votes, then by id. Tags and ratings are folded into them."""
 
     movies: list[Movie]
-    fingerprints: NDArray[np.uint64]  # of each film's own row in the catalogue, before anything is folded in
+    fingerprints: NDArray[np.uint64] = field(default_factory=lambda: np.zeros(0, np.uint64))
     ratings: Ratings | None = None
     judgments: list[Judged] = field(default_factory=list)
     clicks: list[Impression] = field(default_factory=list)

@@ -29,6 +29,7 @@ class Movie(msgspec.Struct, omit_defaults=True, gc=False):
     kind: Literal["movie", "series"] | None = None
     poster: str | None = None
     extra: dict[str, Any] = {}  # the other columns, and those of the last seven fields, as JSON values
+    source: dict[str, Any] = {}  # the cells that the fields cannot give back; stored, but never shown
 
     @property
     def people(self) -> tuple[str, ...]:

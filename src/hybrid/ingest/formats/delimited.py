@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, islice
 from typing import Any, NamedTuple
 
-from hybrid.ingest.columns import Schema
 from hybrid.ingest.formats.grid import BATCH_ROWS, HEADER_ROWS, Batch, column_names, find_header, to_batch
 from hybrid.ingest.formats.text import Text
+from hybrid.ingest.headers import Schema
 from hybrid.ingest.limits import MAX_ROW_CHARACTERS
 from hybrid.ingest.notes import Notes
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hybrid.ingest.columns import Schema
+from hybrid.ingest.headers import Schema
 from hybrid.ingest.limits import MAX_COLUMNS
 from hybrid.ingest.notes import Notes
 
@@ -31,6 +31,17 @@ class BulkColumn(Sequence[Any]):
 class Batch(NamedTuple):
     lines: Sequence[int]
     columns: dict[str, Sequence[Any]]  # in each, one cell a line
+    typed: bool = False  # whether the format has nulls and numbers, and not only cells that may be empty
+    records: list[dict[str, Any]] | None = None  # where a row may also lack a column
+
+    def rows(self) -> list[dict[str, Any]]:
+        """Each row's cells by column, without those that it does not give."""
+        if self.records is not None:
+            return self.records
+        rows = (zip(self.columns, row, strict=True) for row in zip(*self.columns.values(), strict=True))
+        if self.typed:
+            return list(map(dict, rows))
+        return [{column: cell for column, cell in row if cell != "" and cell is not None} for row in rows]
 
 
 def find_header(rows: Sequence[Sequence[Any]], schema: Schema) -> tuple[int, int]:

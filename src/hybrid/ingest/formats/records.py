@@ -2,15 +2,15 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
 import msgspec
 
-from hybrid.ingest.columns import Schema
 from hybrid.ingest.formats.grid import BATCH_ROWS, Batch, column_names
 from hybrid.ingest.formats.text import Text
+from hybrid.ingest.headers import Schema
 from hybrid.ingest.limits import MAX_COLUMNS, MAX_JSON_DOCUMENT_BYTES, MAX_NESTING
 from hybrid.ingest.notes import Notes
 
@@ -19,7 +19,7 @@ _VALUE = re.compile(r"[^\s,]")
 
 def from_lines(text: Text, notes: Notes) -> Iterator[Batch]:
     lines = ((number, line) for number, line in enumerate(text.lines(), 1) if not line.isspace())
-    return _batches(((number, _decode(line, number, notes)) for number, line in lines), notes)
+    return batches(((number, _decode(line, number, notes)) for number, line in lines), notes)
 
 
 def from_document(text: Text, schema: Schema, notes: Notes) -> Iterator[Batch]:
@@ -29,7 +29,7 @@ def from_document(text: Text, schema: Schema, notes: Notes) -> Iterator[Batch]:
         )
     records = [record for value in _values(text.read(), notes) for record in _unwrap(value, schema)]
     notes.unit = "item"
-    return _batches(enumerate(records, 1), notes)
+    return batches(enumerate(records, 1), notes)
 
 
 def _decode(line: str, number: int, notes: Notes) -> Any:
@@ -97,7 +97,7 @@ def _are_columns(values: list[Any]) -> bool:
     return all(isinstance(value, list | dict) and len(value) == len(values[0]) for value in values)
 
 
-def _batches(numbered: Iterable[tuple[int, Any]], notes: Notes) -> Iterator[Batch]:
+def batches(numbered: Iterable[tuple[int, Any]], notes: Notes) -> Iterator[Batch]:
     """Each key seen so far is a column."""
     keys: dict[str, Any] = {}
     numbered = iter(numbered)
@@ -110,7 +110,11 @@ def _batches(numbered: Iterable[tuple[int, Any]], notes: Notes) -> Iterator[Batc
             else:
                 notes.add("left out for not being a whole JSON object", number)
         if records:
-            named = zip(column_names(keys, notes), keys, strict=True)
-            yield Batch(
-                list(records), {name: [row.get(key) for row in records.values()] for name, key in named}
-            )
+            names = dict(zip(keys, column_names(keys, notes), strict=True))
+            rows = list(records.values())
+            if any(key != name for key, name in names.items()):
+                rows = [{names[key]: cell for key, cell in row.items()} for row in rows]
+            columns: dict[str, Sequence[Any]] = {
+                name: [row.get(name) for row in rows] for name in names.values()
+            }
+            yield Batch(list(records), columns, typed=True, records=rows)

@@ -9,8 +9,8 @@ from typing import IO, Any
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from hybrid.errors import InputError
-from hybrid.ingest.columns import Schema
 from hybrid.ingest.formats.grid import BATCH_ROWS, HEADER_ROWS, Batch, column_names, find_header, to_batch
+from hybrid.ingest.headers import Schema
 from hybrid.ingest.notes import Notes
 from hybrid.ingest.source import ZIP_MAGIC, Source, peek
 

@@ -1,12 +1,13 @@
 """People's tags, folded into the films."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from hybrid.ingest import cells
-from hybrid.ingest.columns import Schema, squeeze
-from hybrid.ingest.references import UNKNOWN, UNKNOWN_FILM, FilmPositions, Memo
-from hybrid.ingest.source import Source
+from hybrid.ingest.feedback.references import UNKNOWN, FilmPositions, Memo
+from hybrid.ingest.headers import Schema, squeeze
+from hybrid.ingest.notes import UNKNOWN_FILM
+from hybrid.ingest.source import Rows, Source
 from hybrid.ingest.table import Table
 from hybrid.schema.dataset import FileReport
 from hybrid.schema.movie import Movie
@@ -15,25 +16,32 @@ from hybrid.schema.movie import Movie
 MAX_TAGS = 50
 
 
-def fold_tags(source: Source, schema: Schema, movies: Sequence[Movie]) -> FileReport:
-    """Adds each film's most used tags after its own."""
+def read_tags(
+    source: Source | Rows, schema: Schema, movies: Sequence[Movie]
+) -> tuple[dict[int, list[str]], FileReport]:
+    """Each film's most used tags that are not its own already, by its position."""
     table = Table(source, schema)
     uses = _count(table, movies)
     rows = sum(counts.total() for counts in uses.values())
     if not rows and table.notes.problems():
         raise table.nothing_read()
-    capped = 0
-    for position, counts in uses.items():
-        movie = movies[position]
-        own = {tag.casefold() for tag in movie.tags}
-        tags = [tag for tag in _most_used(counts) if tag.casefold() not in own]
-        movie.tags += tuple(tags[:MAX_TAGS])
-        capped += len(tags) > MAX_TAGS
-    if capped:
+    tags = {position: _others(movies[position], _most_used(counts)) for position, counts in uses.items()}
+    if capped := sum(len(some) > MAX_TAGS for some in tags.values()):
         table.notes.remarks.append(
             f"only the {MAX_TAGS} most used tags were kept for {capped:,} of the films"
         )
-    return table.report(rows)
+    return {position: some[:MAX_TAGS] for position, some in tags.items()}, table.report(rows)
+
+
+def fold_tags(movies: Sequence[Movie], tags: Mapping[int, Sequence[str]]) -> None:
+    """Adds people's tags after each film's own."""
+    for position, some in tags.items():
+        movies[position].tags += tuple(_others(movies[position], some))
+
+
+def _others(movie: Movie, tags: Sequence[str]) -> list[str]:
+    own = {tag.casefold() for tag in movie.tags}
+    return [tag for tag in tags if tag.casefold() not in own]
 
 
 def _count(table: Table, movies: Sequence[Movie]) -> dict[int, Counter[str]]:

@@ -1,4 +1,4 @@
-"""Parquet."""
+"""Parquet, and tables that are already in Arrow's form."""
 
 from collections.abc import Iterator
 from typing import IO, Any
@@ -11,7 +11,16 @@ from hybrid.ingest.notes import Notes
 from hybrid.ingest.source import Source
 
 
-def batches(file: IO[bytes], source: Source, notes: Notes) -> Iterator[Batch]:
+def from_stream(table: Any, notes: Notes) -> Iterator[Batch]:
+    stream = pa.RecordBatchReader.from_stream(table)
+    header, first = column_names(stream.schema.names, notes), 1
+    for chunk in stream:
+        for start in range(0, len(chunk), BATCH_ROWS):
+            yield _batch(chunk.slice(start, BATCH_ROWS), header, first + start)
+        first += len(chunk)
+
+
+def from_parquet(file: IO[bytes], source: Source, notes: Notes) -> Iterator[Batch]:
     notes.unit = "row"
     try:
         parquet = ParquetFile(file)
@@ -19,12 +28,15 @@ def batches(file: IO[bytes], source: Source, notes: Notes) -> Iterator[Batch]:
         for rows in parquet.iter_batches(_batch_rows(parquet.metadata, source)):
             if (room := room - rows.nbytes) < 0:
                 raise source.too_large()
-            yield Batch(
-                range(first, first + len(rows)), dict(zip(header, map(_cells, rows.columns), strict=True))
-            )
+            yield _batch(rows, header, first)
             first += len(rows)
     except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
         raise notes.error(f"is damaged Parquet ({str(error).strip()}): export it again.") from error
+
+
+def _batch(rows: Any, header: list[str], first: int) -> Batch:
+    columns = zip(header, map(_cells, rows.columns), strict=True)
+    return Batch(range(first, first + len(rows)), dict(columns), typed=True)
 
 
 def _batch_rows(metadata: Any, source: Source) -> int:
@@ -42,4 +54,4 @@ def _cells(column: Any) -> list[Any]:
         column = column.cast(pa.string()).cast(pa.float64())
     elif pa.types.is_timestamp(column.type):  # Python's datetime has no nanoseconds
         column = column.cast(pa.timestamp("us", column.type.tz), safe=False)
-    return list(column.to_pylist())
+    return list(column.to_pylist(maps_as_pydicts="lossy"))

@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from hybrid.ingest import cells
-from hybrid.ingest.columns import Schema
-from hybrid.ingest.references import UNKNOWN, UNKNOWN_FILM, FilmPositions, Memo
-from hybrid.ingest.source import Source
+from hybrid.ingest.feedback.references import UNKNOWN, FilmPositions, Memo
+from hybrid.ingest.headers import Schema
+from hybrid.ingest.notes import UNKNOWN_FILM
+from hybrid.ingest.source import Rows, Source
 from hybrid.ingest.table import Table
 from hybrid.schema.dataset import FileReport, Judged
 from hybrid.schema.movie import Movie
 
 
 def read_judgments(
-    source: Source, schema: Schema, movies: Sequence[Movie]
+    source: Source | Rows, schema: Schema, movies: Sequence[Movie]
 ) -> tuple[list[Judged], FileReport]:
     table = Table(source, schema)
     queries, films, grades = Memo(cells.text, ""), FilmPositions(movies, table), Memo(_grade, None)

@@ -3,21 +3,20 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from hybrid.ingest import cells
-from hybrid.ingest.columns import TITLE_NAMES, squeeze
+from hybrid.ingest.catalog.names import TITLE_NAMES
+from hybrid.ingest.catalog.titles import read_title
 from hybrid.ingest.formats.grid import BulkColumn
+from hybrid.ingest.headers import ranked, squeeze
 from hybrid.ingest.table import Table
-from hybrid.ingest.titles import read_title
 from hybrid.schema.movie import Movie
 
 UNKNOWN = -1
-UNKNOWN_FILM = "left out for naming an unknown film"
-T = TypeVar("T")
 
 
 class Memo[T](dict[Any, T]):
@@ -40,7 +39,7 @@ class Memo[T](dict[Any, T]):
     def array(self, column: Sequence[Any], dtype: DTypeLike) -> NDArray[Any]:
         if isinstance(column, BulkColumn):
             distinct, positions = column.distinct()
-            return np.array(self.of(distinct), dtype)[positions]
+            return np.take(np.array(self.of(distinct), dtype), positions)
         return np.array(self.of(column), dtype)
 
     def _attempt(self, cell: Any) -> T:
@@ -70,7 +69,7 @@ class FilmPositions(Memo[int]):
 
     @cached_property
     def _names_titles(self) -> bool:
-        return squeeze(self._table.column("film") or "") in TITLE_NAMES.split()
+        return squeeze(self._table.column("film") or "") in ranked(TITLE_NAMES)
 
     @cached_property
     def _by_title(self) -> dict[tuple[str, int | None], int]:

@@ -1,0 +1,1 @@
+"""The training files: ratings, tags, judgments, clicks and synonyms."""
