@@ -2,9 +2,10 @@
 
 import numpy as np
 import pytest
-from support.planted import film, ids, pack, random_films
+from support.planted import film, ids, pack, passes, random_films
 
-from hybrid.schema.filters import Filter
+from hybrid.schema.aggregations import Terms
+from hybrid.schema.filters import ALL, Equals
 from hybrid.store.connect import open_store
 from hybrid.store.retrieval import Retrieval, TextRetriever, VectorRetriever
 
@@ -55,8 +56,12 @@ def test_three_shards_rank_as_one_does_ties_included(index_name, es_url, client)
     assert described["settings"]["index"]["number_of_shards"] == "3"
     for word in ("w0", "w1", "w7"):
         near = VectorRetriever("text", films[-1].vectors["text"], 20)
-        request = Retrieval(Filter(), TextRetriever({word: 1.0, "w3": 2.0}, 30), [near])
+        request = Retrieval(ALL, TextRetriever({word: 1.0, "w3": 2.0}, 30), [near])
         assert three.retrieve(request) == one.retrieve(request)
+    near = VectorRetriever("text", films[3].vectors["text"], 20, pre_filter=ALL)
+    counts = {"actors": Terms("actors", 3)}
+    request = Retrieval(Equals("genres", ["Drama"]), TextRetriever({"w9": 1.0}, 30), [near], counts)
+    assert three.retrieve(request) == one.retrieve(request)
 
 
 @pytest.mark.parametrize(("is_huge", "kind"), [(False, "hnsw"), (True, "int8_hnsw")])
@@ -75,13 +80,13 @@ def test_a_large_space_is_a_graph_that_finds_the_nearest(
         [own] = client.indices.get_settings(index=index_name).body.values()
         wanted = {"hnsw_filter_heuristic": "fanout", "hnsw_enable_early_termination": "false"}
         assert own["settings"]["index"]["dense_vector"] == wanted
-    for labels in ([], ["genre:Drama"], ["person:P 7"]):
-        allowed = [each for each in films if "text" in each.vectors and set(labels) <= set(each.labels)]
+    for wanted in (ALL, Equals("genres", ["Drama"]), Equals("actors", ["P 7"])):
+        allowed = [each for each in films if "text" in each.vectors and passes(each, wanted)]
         shares = []
         for vector in (each.vectors["text"] for each in allowed[:10]):
             nearest = sorted(allowed, key=lambda each, vector=vector: -(each.vectors["text"] @ vector))[:10]
             [records] = reader.retrieve(
-                Retrieval(Filter(labels), vectors=[VectorRetriever("text", vector, 10)])
+                Retrieval(wanted, vectors=[VectorRetriever("text", vector, 10)])
             ).vectors
             shares.append(len({each.movie.id for each in nearest} & set(ids(records))) / 10)
         assert np.mean(shares) >= 0.95

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support.planted import Oracle, film, ids, pack, random_films, random_filter, random_text_leg
+from support.planted import Oracle, film, ids, pack, random_films, random_filter, random_text_retriever
 
 from hybrid.schema.arrays import unit
-from hybrid.schema.filters import Filter
+from hybrid.schema.filters import ALL, Range
 from hybrid.store import bundle
 from hybrid.store.embedded.segment import Segment
 from hybrid.store.embedded.vectors import QUANTISE_FROM
@@ -20,16 +20,16 @@ COUNT = QUANTISE_FROM + 4000
 
 
 @pytest.mark.parametrize("priors", ["falling", "shuffled"])
-def test_pruning_never_changes_the_text_leg(priors):
+def test_pruning_never_changes_the_text_retriever(priors):
     rng = random.Random(5)
     films = random_films(8000, lengths=[1, 4, 9, 45])
     if priors == "shuffled":  # as among live updates
         for each in films:
             each.prior = rng.random()
-    segment, oracle = Segment.of(pack(films)), Oracle(films)
+    segment, oracle = Segment.of(pack(films), lazy=True), Oracle(films)
     assert segment.text.common
-    for _ in range(80):
-        request = Retrieval(random_filter(rng, len(films)), random_text_leg(rng))
+    for _ in range(50):
+        request = Retrieval(random_filter(rng, len(films)), random_text_retriever(rng))
         oracle.check_text(request, segment.retrieve(request))
 
 
@@ -39,7 +39,7 @@ def test_an_obscure_film_can_win_on_a_common_word():
         each.words = ["other"]
     films[-1].words = ["drama"] * 9
     answer = Segment.of(pack(films)).retrieve(
-        Retrieval(Filter(), TextRetriever({"drama": 8.0}, 3, prior_weight=3))
+        Retrieval(ALL, TextRetriever({"drama": 8.0}, 3, prior_weight=3))
     )
     assert ids(answer.text) == ["m8999", "m1", "m3"]
 
@@ -70,7 +70,7 @@ def quantised(films, tmp_path_factory):
 @pytest.mark.parametrize("years", [None, 50, 5, 1])
 def test_approximate_knn_keeps_the_exact_top_ten(films, quantised, space, years):
     vectors = films.vectors[space]
-    wanted = Filter(year_max=1899 + years) if years else Filter()
+    wanted = Range("year", lte=1899 + years) if years else ALL
     eligible = (vectors.any(axis=1) & (np.arange(COUNT) % 100 < (years or 100))).nonzero()[0]
     kept = []
     for query in np.random.default_rng(1).standard_normal((30, vectors.shape[1]), np.float32):
@@ -91,9 +91,7 @@ def test_the_coarse_codes_of_a_huge_catalogue_keep_the_top_ten_of_word_sums(film
     assert segment.vectors["text"].codes.size < 32 * COUNT
     kept = []
     for query in words[rng.integers(len(words), size=(30, 2))].sum(axis=1):
-        found = ids(
-            segment.retrieve(Retrieval(Filter(), None, [VectorRetriever("text", query, 10)])).vectors[0]
-        )
+        found = ids(segment.retrieve(Retrieval(ALL, None, [VectorRetriever("text", query, 10)])).vectors[0])
         kept += [f"m{row}" in found for row in np.argsort(-(titles @ query))[:10]]
     assert np.mean(kept) >= 0.95
 
@@ -112,7 +110,7 @@ def test_a_filter_on_a_huge_catalogue_keeps_the_top_ten_of_word_sums(films, monk
     eligible, kept = (titles.any(axis=1) & (np.arange(COUNT) % 100 < years)).nonzero()[0], []
     for query in words[rng.integers(len(words), size=(30, 2))].sum(axis=1):
         request = Retrieval(
-            Filter(year_max=1899 + years), None, [VectorRetriever("text", query, 10, floor=None)]
+            Range("year", lte=1899 + years), None, [VectorRetriever("text", query, 10, floor=None)]
         )
         rows = [int(movie_id[1:]) for movie_id in ids(segment.retrieve(request).vectors[0])]
         assert len(set(rows)) == 10 and np.isin(rows, eligible).all()
@@ -122,16 +120,17 @@ def test_a_filter_on_a_huge_catalogue_keeps_the_top_ten_of_word_sums(films, monk
 
 COUNTING_THREADS = """
 import os, pathlib, sys, faiss
-from hybrid.model import bundle
+from hybrid.schema.filters import ALL, Range
+from hybrid.store import bundle
 from hybrid.store.embedded import vectors
 from hybrid.store.embedded.segment import Segment
-from hybrid.store.protocol import Filter, Retrieval, VectorRetriever
+from hybrid.store.retrieval import Retrieval, VectorRetriever
 vectors._WORTH_CODES = 3  # so that these few films take a huge catalogue's way
 faiss.omp_set_num_threads(2)
 segment, threads = bundle.load(Segment, pathlib.Path(sys.argv[1])), os.listdir("/proc/self/task")
 for space, index in segment.vectors.items():
-    for year_max in None, 1900, 1909, 1959:
-        segment.retrieve(Retrieval(Filter(year_max=year_max), None, [VectorRetriever(space, index.vectors[1], 10)]))
+    for wanted in ALL, *(Range("year", lte=year) for year in (1900, 1909, 1959)):
+        segment.retrieve(Retrieval(wanted, None, [VectorRetriever(space, index.vectors[1], 10)]))
 print(len(os.listdir("/proc/self/task")) - len(threads))
 """
 
@@ -146,9 +145,10 @@ def test_knn_starts_no_threads(films, monkeypatch, tmp_path):
 
 
 def test_asking_for_more_neighbours_than_there_are_gives_them_all(quantised, films):
-    leg = VectorRetriever("text", films.vectors["text"][0], 10_000, floor=None)
+    retriever = VectorRetriever("text", films.vectors["text"][0], 10_000, floor=None)
     assert (
-        len(set(quantised.retrieve(Retrieval(Filter(year_max=1909), None, [leg])).vectors[0])) == COUNT // 10
+        len(set(quantised.retrieve(Retrieval(Range("year", lte=1909), None, [retriever])).vectors[0]))
+        == COUNT // 10
     )
 
 

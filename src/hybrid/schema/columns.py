@@ -40,11 +40,13 @@ class Column(Struct, frozen=True, omit_defaults=True):
     type: ColumnType
     field: str | None = None  # the field of `Movie` that it was recognised as
     hidden: bool = False  # kept out of every response
-    notation: Literal["list", "day first", "decimal comma"] | None = None  # how its text cells are written
+    notation: Literal["list", "day first", "decimal comma", "seconds"] | None = None  # of its text cells
 
     @property
     def path(self) -> str:
-        return self.field if self.field in BUILT_IN and self.field not in ALSO_EXTRA else f"extra.{self.name}"
+        if self.field in BUILT_IN and (self.field not in ALSO_EXTRA or self.field == self.name):
+            return self.field
+        return f"extra.{self.name}"
 
 
 class Field(Struct, frozen=True):
@@ -82,7 +84,7 @@ class Columns:
         """With those of the columns whose names are new."""
         known = {column.name for column in self.source}
         added = tuple(column for column in columns if column.name not in known)
-        return replace(self, source=self.source + added) if added else self
+        return replace(self, source=self.source + added) if added and self.typed else self
 
     @cached_property
     def public(self) -> Columns:
@@ -100,20 +102,23 @@ class Columns:
         hidden |= {"person"} if hidden.intersection(PEOPLE) else set()
         fields = {path: Field(path, kind, hidden=path in hidden) for path, kind in BUILT_IN.items()}
         fields[SORT_TITLE] = Field(SORT_TITLE, "keyword", hidden="title" in hidden)
+        if not self.typed:
+            return {path: field for path, field in fields.items() if path not in ALSO_EXTRA}
         fields[TOP_RATED] = Field(TOP_RATED, "number", hidden="rating" in hidden)
         own = [column for column in self.source if column.path not in BUILT_IN][:MAX_COLUMNS]
         nested = [column for column in own if column.type == "nested"]
         for column in nested + [column for column in own if column.type != "nested"]:
             parent = next((each for each in nested if column.name.startswith(f"{each.name}.")), None)
             is_hidden = column.hidden or bool(parent and parent.hidden)
-            fields[column.path] = Field(column.path, column.type, column, parent and parent.path, is_hidden)
+            inside = parent.path if parent else None
+            fields[column.path] = Field(column.path, column.type, column, inside, is_hidden)
         return fields
 
     @cached_property
     def names(self) -> dict[str, Field]:
         """A column called like a built-in field takes the name unless the catalogue has that field too."""
         fields, read = self.fields, {column.field for column in self.source}
-        names = {name: fields[name] for name in BUILT_IN}
+        names = {name: fields[name] for name in BUILT_IN if name in fields}
         for column in self.source:
             if column.path in fields and column.name not in read:
                 names[column.name] = fields[column.path]
@@ -152,10 +157,10 @@ class Columns:
             raise RequestError(self._why_not(name))
         return field
 
-    def built_in(self, path: str) -> Field:
-        """The field itself, whatever column shares its name."""
-        field = self.fields[path]
-        if field.hidden and not self._shows_hidden:
+    def at(self, path: str) -> Field:
+        """By path: a built-in field is itself, whatever column shares its name."""
+        field = self.fields.get(path)
+        if field is None or (field.hidden and not self._shows_hidden):
             raise RequestError(self._why_not(path))
         return field
 

@@ -4,6 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+import numpy as np
+from numpy.typing import NDArray
+
 from hybrid.schema.arrays import Blobs, Floats, Ints, Rows
 from hybrid.schema.columns import Columns
 from hybrid.schema.movie import Movie
@@ -20,7 +23,15 @@ class Documents:
     priors: Floats  # 0 to 1: how well known the film is. In a build it never rises with the doc id
     terms: Sequence[str]  # free of white space
     counts: Rows  # film x term: whole numbers, the term frequencies that BM25 sees
-    labels: Sequence[Sequence[str]]  # exact values to filter on, such as "genre:comedy"
     records: Blobs  # the ranker's facts about each film; opaque to the store
     vectors: Mapping[Space, Floats]  # a zero row means none. All but taste rows have length 1
-    columns: Columns = field(default_factory=Columns)  # of a build; a store works out those of live updates
+    columns: Columns = field(default_factory=Columns)  # of live updates: the build's, then any new ones
+    labels: Sequence[Sequence[str]] = ()  # ignored
+
+
+def to_bytes(vectors: Floats) -> NDArray[np.int8]:
+    """The direction of each vector in a byte a dimension, as embeddings are stored."""
+    largest = np.maximum(vectors.max(axis=-1, initial=0), -vectors.min(axis=-1, initial=0))
+    scaled = vectors * (127 / np.maximum(largest, 1e-12))[..., None]
+    rounded: NDArray[np.int8] = np.rint(scaled, out=scaled).astype(np.int8)
+    return rounded

@@ -7,6 +7,7 @@ from typing import Any, Literal, Protocol
 
 from msgspec import Struct
 
+from hybrid.schema.columns import Columns
 from hybrid.schema.movie import Movie
 from hybrid.store.documents import Documents
 from hybrid.store.retrieval import Retrieval, Retrieved
@@ -18,6 +19,9 @@ class GenerationGoneError(Exception):
 
 class Reader(Protocol):
     """The films of one generation, live updates included. Safe to share between threads."""
+
+    def columns(self) -> Columns:
+        """What can be filtered, sorted and counted by. Cheap enough for every query."""
 
     def retrieve(self, request: Retrieval) -> Retrieved:
         """Answer every leg in one round trip, completely or not at all."""

@@ -68,5 +68,5 @@ class Retrieved(Struct):
     sort_values: list[SortValues] = []  # beside `text`, if it was sorted
     aggregations: Aggregated = {}
     # If asked for, a row for each record of `text` and then of `vectors`: of length 1, or 0 if the film has
-    # none. It is None where no film has one.
+    # none. It is None if none of them has one.
     embeddings: Floats | None = None

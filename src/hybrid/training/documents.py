@@ -1,16 +1,15 @@
 """Turns films into what a store holds, for a build and for live updates alike."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 
 from hybrid.analysis.analyzer import genre_term
 from hybrid.analysis.fields import Field, FieldReader
-from hybrid.analysis.labels import labels
 from hybrid.analysis.vocabulary import new_term_number
 from hybrid.schema.arrays import Floats, Ints, Longs, Rows, hash_texts
+from hybrid.schema.columns import Columns
 from hybrid.schema.movie import Movie
 from hybrid.search.model import Model
 from hybrid.store.documents import Documents, Space
@@ -23,19 +22,6 @@ from hybrid.training.vectors.fusion import fuse
 # BM25 sees one field, in which each of the film's own counts this many times.
 _REPEATS = dict(zip(Field, [4, 3, 2, 1, 2, 1, 2, 1], strict=True))
 _FIRST_LIVE_DOC_ID = 1 << 30
-
-
-class _Labels(Sequence[list[str]]):
-    """Made when asked for, since a million films' labels would fill gigabytes."""
-
-    def __init__(self, movies: Sequence[Movie]) -> None:
-        self._movies = movies
-
-    def __len__(self) -> int:
-        return len(self._movies)
-
-    def __getitem__(self, at: Any) -> Any:
-        return _Labels(self._movies[at]) if isinstance(at, slice) else labels(self._movies[at])
 
 
 def storable(
@@ -55,20 +41,24 @@ def storable(
         priors=records.priors(movies, model.norms),
         terms=corpus.terms,
         counts=Rows(counts.indptr.astype(np.int64), counts.indices.astype(np.int32, copy=False), counts.data),
-        labels=_Labels(movies),
         records=records.Packer(corpus, model.norms, numbers, idf).pack(
             films, doc_ids, vectors["text"], vectors.get("similar")
         ),
         vectors=vectors,
+        columns=Columns(tuple(model.columns), model.norms.mean_rating, model.norms.usual_votes),
     )
 
 
-def encode(model: Model, movies: Sequence[Movie]) -> Documents:
-    """Films that arrive after the build. A known film keeps its doc id, and with it its ratings."""
-    hashes = hash_texts(movie.id for movie in movies)
+def doc_ids_of(model: Model, ids: Iterable[str]) -> Ints:
+    """A film of the build keeps its doc id, and with it its ratings. A later one's comes from its id."""
+    hashes = hash_texts(ids)
     known = model.ids.find_hashes(hashes)
-    fresh = (hashes % _FIRST_LIVE_DOC_ID + _FIRST_LIVE_DOC_ID).astype(np.int32)
-    doc_ids = np.where(known >= 0, known, fresh)
+    return np.where(known >= 0, known, (hashes % _FIRST_LIVE_DOC_ID + _FIRST_LIVE_DOC_ID).astype(np.int32))
+
+
+def encode(model: Model, movies: Sequence[Movie]) -> Documents:
+    """Films that arrive after the build."""
+    doc_ids = doc_ids_of(model, (movie.id for movie in movies))
     order = doc_ids.argsort(kind="stable")
 
     @lru_cache(maxsize=1 << 17)

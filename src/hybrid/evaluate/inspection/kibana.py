@@ -11,7 +11,7 @@ import urllib3
 from urllib3.exceptions import HTTPError, LocationParseError, SSLError
 
 from hybrid.errors import HybridError, RequestError
-from hybrid.store.elastic.cluster import authorization
+from hybrid.store.elastic.connection import authorization
 from hybrid.store.elastic.mappings import mapping_file
 from hybrid.store.elastic.names import Names
 

@@ -56,24 +56,26 @@ def _check_ours(folder: Path) -> None:
 
 
 def _films(reader: Reader, limit: int) -> _Points:
-    pool = Candidates(list(_best_known(reader, limit)))
-    placed = np.flatnonzero(pool.vectors.any(axis=1))  # a film with no known word has no vector
-    cards = [card(pool.records[at]) for at in placed.tolist()]
+    films = Candidates(list(_best_known(reader, limit)))
+    placed = np.flatnonzero(films.vectors.any(axis=1))  # a film with no known word has no vector
+    stored = [card(films.records[at]) for at in placed.tolist()]
     labels: list[Sequence[object]] = [
         (film.title, film.year, next(iter(film.genres), None), ", ".join(film.genres), film.id)
-        for film in cards
+        for film in stored
     ]
-    return _Points(("title", "year", "genre", "genres", "id"), labels, pool.vectors[placed])
+    return _Points(("title", "year", "genre", "genres", "id"), labels, films.vectors[placed])
 
 
 def _best_known(reader: Reader, limit: int) -> Iterator[bytes]:
     """A store returns only so many films at once, so each round leaves out those of the rounds before."""
     seen = np.zeros(0, np.int32)
     while len(seen) < limit:
-        leg = TextRetriever({}, size=min(limit - len(seen), MAX_TOTAL), prior_weight=1.0, match_all=True)
-        records = reader.retrieve(Retrieval(Not(DocIds(seen)), leg)).text
+        retriever = TextRetriever(
+            {}, size=min(limit - len(seen), MAX_TOTAL), prior_weight=1.0, match_all=True
+        )
+        records = reader.retrieve(Retrieval(Not(DocIds(seen)), retriever)).text
         yield from records
-        if len(records) < leg.size:
+        if len(records) < retriever.size:
             return
         seen = np.concatenate([seen, Candidates(records).doc_ids])
 
@@ -89,6 +91,9 @@ def _words(model: Model, limit: int) -> _Points:
 
 
 def _cell(value: object) -> str:
-    """The format has no quoting, so a tab or line break becomes a space."""
-    text = "" if value is None else str(value)
-    return "".join(char if char.isprintable() else " " for char in text)
+    """The format has no quoting, so a tab or line break becomes a space.
+
+    An apostrophe goes before what a spreadsheet would run as a formula, even from inside quotes.
+    """
+    text = "".join(char if char.isprintable() else " " for char in ("" if value is None else str(value)))
+    return f"'{text}" if text.lstrip(' "').startswith(("=", "+", "-", "@")) else text

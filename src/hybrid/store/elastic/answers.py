@@ -5,19 +5,25 @@ Skipping the other keys here is quicker than having the server leave them out wi
 
 from typing import Any
 
+import numpy as np
 from msgspec import Struct, field
 
-from hybrid.schema.messages import MAX_TOTAL
-from hybrid.store.retrieval import Retrieval, Retrieved
+from hybrid.schema.arrays import Floats, unit
+from hybrid.store.retrieval import Retrieval, Retrieved, SortValues
+
+# What stands for the sort value of a film that has none, in a field of whole numbers.
+_NO_NUMBER = frozenset({2**31 - 1, -(2**31), 2**63 - 1, -(2**63)})
 
 
 class _Fields(Struct, gc=False):
     record: tuple[bytes] = field(name="search.record")
+    embedding: tuple[bytes] | None = field(name="search.embedding", default=None)
 
 
 class _Hit(Struct, gc=False):
     fields: _Fields
     score: float | None = field(name="_score", default=None)
+    sort: tuple[Any, ...] = ()  # ends with the doc id, but for text searches in order of score alone
 
 
 class _Total(Struct):
@@ -55,8 +61,8 @@ class Answer(Struct):
     def records(self) -> list[bytes]:
         return [hit.fields.record[0] for hit in self.hits.hits]
 
-    def counts(self, facet: str) -> dict[Any, int]:
-        return {bucket["key"]: bucket["doc_count"] for bucket in self.aggregations[facet]["buckets"]}
+    def doc_ids(self) -> list[int]:
+        return [hit.sort[-1] for hit in self.hits.hits]
 
 
 class Answers(Struct):
@@ -72,17 +78,32 @@ class Fetched(Struct):
     docs: list[Document]
 
 
-def recalled(request: Retrieval, answers: list[Answer]) -> Retrieved:
-    if not request.text:
-        return Retrieved([], [], 0, [answer.records() for answer in answers])
-    text, *near = answers
-    result = Retrieved(
-        text=text.records(),
-        text_scores=[hit.score or 0.0 for hit in text.hits.hits],
-        total=min(text.hits.total.value, MAX_TOTAL),
-        vectors=[answer.records() for answer in near],
-    )
-    if request.text.facets:
-        result.genres = text.counts("genres")
-        result.decades = {int(decade): count for decade, count in text.counts("decades").items()}
+def retrieved(request: Retrieval, answers: list[Answer]) -> Retrieved:
+    """All but the aggregations."""
+    result = Retrieved([], [], 0, [answer.records() for answer in answers])
+    if request.text:
+        hits = answers[0].hits
+        result.text, result.total = result.vectors.pop(0), hits.total.value
+        result.text_scores = [hit.score or 0.0 for hit in hits.hits]
+        if request.text.sort:
+            result.sort_values = [_sort_values(hit.sort[:-1]) for hit in hits.hits]
+    if request.embeddings:
+        result.embeddings = _embeddings([hit.fields for answer in answers for hit in answer.hits.hits])
     return result
+
+
+def _sort_values(values: tuple[Any, ...]) -> SortValues:
+    def known(value: Any) -> float | str | None:
+        if isinstance(value, int):
+            return None if value in _NO_NUMBER else float(value)
+        return None if value in ("Infinity", "-Infinity") else value  # no key has a capital
+
+    return tuple(map(known, values))
+
+
+def _embeddings(hits: list[_Fields]) -> Floats | None:
+    own = [hit.embedding[0] if hit.embedding else b"" for hit in hits]
+    if not (width := max(map(len, own), default=0)):
+        return None
+    rows = np.frombuffer(np.array(own, f"S{width}"), np.int8).reshape(-1, width)  # numpy pads with zeros
+    return unit(rows.astype(np.float32))

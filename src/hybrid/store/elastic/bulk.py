@@ -13,6 +13,7 @@ from hybrid.progress import report
 from hybrid.store.documents import Documents
 from hybrid.store.elastic.cluster import Cluster, reason_of
 from hybrid.store.elastic.documents import FilmDocuments
+from hybrid.store.elastic.layout import Layout
 from hybrid.store.elastic.names import inlet, key
 
 Action = tuple[dict[str, Any], Any]  # a bulk request's action line, and any document: JSON or a value
@@ -23,9 +24,9 @@ _SENDERS = 2  # one prepares a batch while the server works on the other's
 _RETRIES, _FIRST_PAUSE = 7, 0.25  # doubling, so a busy server gets about half a minute
 
 
-def send_films(cluster: Cluster, index: str, films: Documents, *, live: bool) -> None:
+def send_films(cluster: Cluster, index: str, films: Documents, layout: Layout, *, live: bool) -> None:
     """Live updates are marked as such, and visible as soon as they are written."""
-    documents = FilmDocuments(films, updated_live=live)
+    documents = FilmDocuments(films, layout, updated_live=live)
     rows = range(len(films.movies))
 
     def send_batch(start: int) -> None:

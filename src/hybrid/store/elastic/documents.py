@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from hybrid.schema.arrays import Floats
 from hybrid.schema.movie import Movie
-from hybrid.store.documents import Documents
+from hybrid.store.documents import Documents, Space, to_bytes
+from hybrid.store.elastic.layout import Layout
 from hybrid.store.elastic.names import key
 
 # Lucene keeps 9 significant bits of a feature, so a prior is stored as its leading bits and the rest.
@@ -22,9 +23,9 @@ _SMALLEST_FEATURE = float(np.finfo(np.float32).tiny)
 class FilmDocuments:
     """Makes each document when it is asked for, so a large catalogue is never held as JSON."""
 
-    def __init__(self, films: Documents, updated_live: bool) -> None:
-        self._films = films
-        self._flag = {"updated_live": True} if updated_live else {}
+    def __init__(self, films: Documents, layout: Layout, updated_live: bool) -> None:
+        self._films, self._layout = films, layout
+        self._flag: dict[str, Any] = {"updated_live": True} if updated_live else {}
         self._terms: NDArray[np.object_] = np.array([key(term) for term in films.terms], object)
         priors = films.priors.astype(np.float32)
         coarse = (priors.view(np.uint32) & _LEADING_BITS).view(np.float32)
@@ -34,7 +35,8 @@ class FilmDocuments:
         """Each film's id and JSON."""
         for row in rows:
             movie = self._films.movies[row]
-            fields = msgspec.to_builtins(movie) | self._flag | {"search": self._search_fields(row)}
+            fields = self._layout.document(movie) | self._flag
+            fields["search"] |= self._search_fields(row)
             yield movie.id, msgspec.json.encode(fields)
 
     def _search_fields(self, row: int) -> dict[str, Any]:
@@ -45,21 +47,21 @@ class FilmDocuments:
         fields = {
             "serial": int(films.doc_ids[row]),
             "terms": " ".join(terms.tolist()),
-            "labels": [key(label) for label in films.labels[row]],
             "prior": {part: value for part, value in prior if value > _SMALLEST_FEATURE},
             "record": films.records[row],
         }
         for space, vectors in films.vectors.items():
             if vectors[row].any():
-                fields[f"{space}_vector"] = vector_json(vectors[row])
+                fields[f"{space}_vector"] = vector_json(space, vectors[row])
+                if space == "embedding":  # a search can return this, and cannot return a vector
+                    fields[space] = to_bytes(vectors[row]).tobytes()
         return fields
 
 
-def vector_json(vector: Floats) -> msgspec.Raw:
+def vector_json(space: Space, vector: Floats) -> msgspec.Raw:
     """orjson writes a float32's own shortest digits: half the bytes of a Python float, and the same value."""
-    return msgspec.Raw(
-        orjson.dumps(np.ascontiguousarray(vector, np.float32), option=orjson.OPT_SERIALIZE_NUMPY)
-    )
+    numbers = to_bytes(vector) if space == "embedding" else np.ascontiguousarray(vector, np.float32)
+    return msgspec.Raw(orjson.dumps(numbers, option=orjson.OPT_SERIALIZE_NUMPY))
 
 
 def movie_of(source: dict[str, Any]) -> Movie:

@@ -9,6 +9,7 @@ import numpy as np
 
 from hybrid.schema.arrays import Floats
 from hybrid.store.documents import Space
+from hybrid.store.elastic.layout import Layout
 
 EXACT_UP_TO = 20_000  # vectors in one space; past this, a graph is quicker than comparing with them all
 HUGE_FROM = 100_000  # from here, building a graph takes longer than everything else
@@ -37,7 +38,7 @@ def definition(kind: str, shards: int | None = None, replicas: int | None = None
 
 
 def films_definition(
-    vectors: Mapping[Space, Floats], shards: int | None, replicas: int | None
+    vectors: Mapping[Space, Floats], layout: Layout, shards: int | None, replicas: int | None
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     """The index, and the fields to change once it is filled.
 
@@ -46,7 +47,10 @@ def films_definition(
     """
     body, later = definition("films", shards, replicas), {}
     fields = body["mappings"]["properties"]["search"]["properties"]
-    templates = {name: fields.pop(name) for name in list(fields) if fields[name]["type"] == "dense_vector"}
+    own = layout.properties()
+    fields |= own.pop("search")["properties"]
+    body["mappings"]["properties"] |= own
+    templates = {name: fields.pop(name) for name in list(fields) if name.endswith("_vector")}
     for space, rows in vectors.items():
         if dims := rows.shape[1]:
             name, count = f"{space}_vector", np.count_nonzero(rows.any(axis=1))

@@ -4,20 +4,25 @@ import time
 from base64 import b64decode
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import msgspec
 
-from hybrid.errors import DamagedError, StoreError
+from hybrid.errors import DamagedError, RequestError, StoreError
+from hybrid.schema.columns import Columns
 from hybrid.schema.movie import Movie
-from hybrid.store.elastic.answers import Answer, recalled
+from hybrid.store.documents import Documents
+from hybrid.store.elastic.aggregations import Spellings, aggregated
+from hybrid.store.elastic.answers import Answer, retrieved
 from hybrid.store.elastic.cluster import UnreachableError, reason_of
 from hybrid.store.elastic.documents import movie_of
 from hybrid.store.elastic.indices import Indices, Stamp
+from hybrid.store.elastic.layout import Json, Layout
 from hybrid.store.elastic.names import key
-from hybrid.store.elastic.requests import Shape, msearch_body
+from hybrid.store.elastic.requests import Shape, counting_search, msearch_body, searches
 from hybrid.store.protocol import GenerationGoneError, Update
-from hybrid.store.retrieval import Retrieval, Retrieved
+from hybrid.store.retrieval import Retrieval, Retrieved, TextRetriever
 
 _BATCH = 1000  # documents read in one request
 _PAUSE = 0.1  # seconds before asking again for an answer that was incomplete
@@ -27,25 +32,84 @@ class ElasticReader:
     def __init__(self, indices: Indices, stamp: Stamp, on_gone: Callable[[], None]) -> None:
         self._indices, self._cluster = indices, indices.cluster
         self._generation = generation = stamp["generation"]
-        self.shape = Shape(stamp["films"], stamp["shards"])
+        self.shape = self._shape_of(stamp)
+        self._spellings = Spellings(lambda body: self._search([body])[0].aggregations)
         self._films = indices.names.films(generation)
         self._model = indices.names.model(generation)
         self._on_gone = on_gone
 
+    def columns(self) -> Columns:
+        return self.shape.layout.columns
+
     def retrieve(self, request: Retrieval) -> Retrieved:
-        legs = len(request.vectors) + (request.text is not None)
-        if not legs:
-            return Retrieved([], [], 0, [])
-        body = msearch_body(request, self.shape)
+        try:
+            return self._retrieve(request, self.shape)
+        except RequestError:
+            # The request may name a column that a live update has just added.
+            if len(self.columns().source) == len(self._reload().source):
+                raise
+            return self._retrieve(request, self.shape)
+
+    def _retrieve(self, request: Retrieval, shape: Shape) -> Retrieved:
+        answers = self._search(searches(request, shape), request.text)
+        result = retrieved(request, answers)
+        if request.aggregations:
+            if request.vectors or not request.text:
+                nearest = [each for answer in answers[bool(request.text) :] for each in answer.doc_ids()]
+                answers = self._search([counting_search(request, shape, nearest)], request.text)
+            spell = partial(self._spellings.of, shape.layout)
+            result.aggregations = aggregated(
+                request.aggregations, answers[0].aggregations, shape.layout, spell
+            )
+        return result
+
+    def _search(self, bodies: list[Json], text: TextRetriever | None = None) -> list[Answer]:
+        if not bodies:
+            return []
+        body = msearch_body(bodies, text)
         with self._reading():
             answers = self._cluster.msearch(self._films, body)
-            if self._fault(answers, legs):
+            if self._fault(answers, len(bodies)):
                 # A node that dies fails the searches it was part of; its replicas answer the next ones.
                 time.sleep(_PAUSE)
                 answers = self._cluster.msearch(self._films, body)
-                if fault := self._fault(answers, legs):
+                if fault := self._fault(answers, len(bodies)):
                     raise fault
-        return recalled(request, answers)
+        return answers
+
+    def prepare(self, films: Documents) -> Layout:
+        """Map the columns that these films are the first to have. The caller must be the only writer."""
+        if self.columns().extended(films.columns.source) is self.columns():
+            return self.shape.layout
+        stamp = self._read_stamp()
+        known = self._adopt(stamp)
+        if (columns := known.extended(films.columns.source)) is not known:
+            stamp = stamp | {"columns": msgspec.to_builtins(columns)}
+            with self._reading():
+                self._cluster.writer.indices.put_mapping(
+                    index=self._films, properties=Layout(columns).properties(), meta={"hybrid": stamp}
+                )
+            self._adopt(stamp)
+        return self.shape.layout
+
+    def _read_stamp(self) -> Stamp:
+        for stamp in self._indices.behind(self._films):
+            return stamp
+        self._on_gone()
+        raise GenerationGoneError(self._generation)
+
+    def _reload(self) -> Columns:
+        return self._adopt(self._read_stamp())
+
+    def _adopt(self, stamp: Stamp) -> Columns:
+        if (shape := self._shape_of(stamp)).layout.columns.source != self.columns().source:
+            self.shape = shape
+        return self.columns()
+
+    def _shape_of(self, stamp: Stamp) -> Shape:
+        columns = msgspec.convert(stamp.get("columns", {"typed": False}), Columns)  # format 1 has none
+        columns.reload = self._reload if columns.typed else None
+        return Shape(stamp["films"], stamp["shards"], Layout(columns))
 
     def movies(self, ids: Sequence[str]) -> dict[str, Movie]:
         return {movie.id: movie for movie in map(movie_of, self.get(self._films, ids))}

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal
 
+import msgspec
 from xxhash import xxh3_64_hexdigest
 
 from hybrid.errors import DamagedError, MissingIndexError, StoreError
@@ -17,6 +18,7 @@ from hybrid.store.elastic import bulk
 from hybrid.store.elastic.cache import ModelCache, checksum_of
 from hybrid.store.elastic.cluster import Cluster
 from hybrid.store.elastic.indices import Indices, Stamp
+from hybrid.store.elastic.layout import Layout
 from hybrid.store.elastic.lease import Lease, fenced
 from hybrid.store.elastic.mappings import definition, films_definition
 from hybrid.store.elastic.names import Names
@@ -105,10 +107,12 @@ class ElasticStore:
             bulk.send_blobs(self._cluster, model_index, "model", chunks)
         bulk.send_blobs(self._cluster, model_index, "profile", profiles)
 
-        body, later = films_definition(films.vectors, self._shards, self._replicas)
+        layout = Layout(films.columns)
+        body, later = films_definition(films.vectors, layout, self._shards, self._replicas)
         shape = {"films": len(films.movies), "shards": body["settings"]["number_of_shards"]}
+        shape["columns"] = msgspec.to_builtins(films.columns)
         self._indices.create(films_index, body, generation=generation, about=about, model=facts, **shape)
-        bulk.send_films(self._cluster, films_index, films, live=False)
+        bulk.send_films(self._cluster, films_index, films, layout, live=False)
         self._indices.finish(films_index, len(films.movies), later)
         return Generation(generation, bundle.FORMAT_VERSION, about)
 
@@ -144,7 +148,9 @@ class ElasticStore:
     def apply(self, generation: str, films: Documents | None, deleted: Sequence[str]) -> None:
         films_index, model_index = self._names.films(generation), self._names.model(generation)
         if films is not None:
-            bulk.send_films(self._cluster, films_index, films, live=True)
+            bulk.send_films(
+                self._cluster, films_index, films, self.reader(generation).prepare(films), live=True
+            )
         bulk.send_deletions(self._cluster, films_index, model_index, deleted)
         # Had the lock been lost meanwhile, a build might have carried the updates over without these.
         for lease in self._held.leases:

@@ -4,18 +4,20 @@ Most terms are lists of rows. A common one is also a dense column, so that any f
 look-up.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from hybrid.schema.arrays import Floats, Longs, Lookup, Rows
+from hybrid.schema.arrays import Bools, Floats, Longs, Lookup, Rows
 from hybrid.store.documents import Documents
 from hybrid.store.embedded.postings import Postings, row_of_each_entry, transpose
 from hybrid.store.retrieval import K1, B
 
 _COMMON_SHARE = 1 / 16  # a term is common if this share of the films has it,
 _COMMON_FILMS = 2000  # and at least this many
+_SEARCH_COST = 1000  # finding one row in a list takes as long as clearing a mask of this many
 _EXACT_LENGTHS = 24  # Lucene's one-byte norm keeps four significant bits of any length beyond this
 
 
@@ -56,6 +58,25 @@ class TextIndex:
             films=with_terms,
             mean_length=mean_length,
         )
+
+    def has_any(self, terms: Sequence[str], rows: Longs | None) -> Bools:
+        """For each of the rows, or of all."""
+        spans = [span for span in self.postings.spans(terms) if span[0] < span[1]]
+        lists = [self.postings.rows[start:stop] for start, stop in spans if start not in self.common]
+        if rows is not None and len(rows) * len(lists) * _SEARCH_COST < len(self.priors):
+            found, narrow = np.zeros(len(rows), np.bool_), rows.astype(np.int32)
+            for own in lists:
+                found |= own.take(own.searchsorted(narrow), mode="clip") == narrow
+        else:
+            found = np.zeros(len(self.priors), np.bool_)
+            for own in lists:
+                found.put(own, True)
+            found = found if rows is None else found.take(rows)
+        for start, _ in spans:
+            if start in self.common:
+                column = self.common[start][0]
+                found |= (column if rows is None else column.take(rows)) > 0
+        return found
 
 
 def _dense_columns(by_term: Rows, size: int) -> dict[int, tuple[Floats, float]]:

@@ -16,12 +16,13 @@ import msgspec
 
 from hybrid.errors import StoreError
 from hybrid.schema.arrays import Blobs, Lookup
+from hybrid.schema.columns import Columns
 from hybrid.schema.movie import Movie
 from hybrid.store import bundle
 from hybrid.store.documents import Documents
 from hybrid.store.embedded import disk
 from hybrid.store.embedded.overlay import Changes, Overlay
-from hybrid.store.embedded.segment import Segment, retrieve
+from hybrid.store.embedded.segment import Segment, columns_of, retrieve
 from hybrid.store.protocol import Generation, GenerationGoneError
 from hybrid.store.retrieval import Retrieval, Retrieved
 
@@ -113,6 +114,10 @@ class GenerationReader:
         if self._folder.overlay_number(fresh=False) != seen[0]:
             self._seen = seen = self._folder.overlay(Overlay)
         return seen[1]
+
+    def columns(self) -> Columns:
+        segment = self._overlay().segment
+        return columns_of([self._build, segment] if segment else [self._build])
 
     def retrieve(self, request: Retrieval) -> Retrieved:
         overlay = self._overlay()

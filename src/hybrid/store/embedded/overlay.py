@@ -67,7 +67,7 @@ def _gather(places: Sequence[_Place]) -> Documents:
         priors=np.array([batch.priors[row] for batch, row in places], np.float32),
         terms=terms,
         counts=counts,
-        labels=[batch.labels[row] for batch, row in places],
+        columns=max((batch.columns for batch, _ in places), key=lambda columns: len(columns.source)),
         records=Blobs.of([batch.records[row] for batch, row in places]),
         vectors=_gather_vectors(places),
     )

@@ -1,5 +1,6 @@
 """Which rows have this word or label?"""
 
+from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -25,12 +26,15 @@ def transpose(matrix: Rows, width: int) -> Rows:
     return Rows(ends, row_of_each_entry(matrix.ends)[order], matrix.values[order])
 
 
-def incidence(lists: Sequence[Sequence[str]]) -> tuple[list[str], Rows]:
+def incidence(lists: Iterable[Sequence[str]]) -> tuple[list[str], Rows]:
     """The distinct strings, and a matrix of list x string with a 1 wherever the list has the string."""
     numbers: dict[str, int] = {}
-    columns = np.fromiter((numbers.setdefault(text, len(numbers)) for own in lists for text in own), np.int32)
-    ends = np.cumsum([0, *map(len, lists)], dtype=np.int64)
-    return list(numbers), Rows(ends, columns, np.ones(len(columns), np.float32))
+    columns, ends = array("i"), array("q", [0])
+    for own in lists:
+        columns.extend([numbers.setdefault(text, len(numbers)) for text in own])
+        ends.append(len(columns))
+    ones = np.ones(len(columns), np.float32)
+    return list(numbers), Rows(np.array(ends, np.int64), np.array(columns, np.int32), ones)
 
 
 @dataclass
@@ -42,7 +46,7 @@ class Postings:
     rows: Ints
 
     @classmethod
-    def of(cls, lists: Sequence[Sequence[str]]) -> Self:
+    def of(cls, lists: Iterable[Sequence[str]]) -> Self:
         keys, matrix = incidence(lists)
         by_key = transpose(matrix, len(keys))
         return cls(Lookup.of(keys), by_key.ends, by_key.columns)

@@ -3,12 +3,18 @@
 import numpy as np
 from msgspec import Struct
 
-from hybrid.schema.arrays import Floats, Longs
+from hybrid.schema.arrays import Bools, Floats, Longs
 
 
 class Ranking(Struct, frozen=True):
     rows: Longs
     scores: Floats
+
+    def where(self, kept: Bools | None) -> Ranking:
+        if kept is None:
+            return self
+        places = kept.nonzero()[0]
+        return Ranking(self.rows[places], self.scores[places])
 
 
 NOTHING = Ranking(np.empty(0, np.int64), np.empty(0, np.float32))

@@ -1,24 +1,31 @@
 """A fixed set of films, searchable in memory or straight from a mapped file."""
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Self
 
 import msgspec
 import numpy as np
 
-from hybrid.schema.arrays import Blobs, Bools
-from hybrid.schema.filters import Filter
+from hybrid.schema.arrays import Blobs, Bools, Floats
+from hybrid.schema.columns import Columns
+from hybrid.schema.filters import ALL, Filter, all_of
 from hybrid.schema.messages import MAX_TOTAL
 from hybrid.schema.movie import Movie
 from hybrid.store.documents import Documents, Space
+from hybrid.store.embedded.aggregations import Matches, aggregate
 from hybrid.store.embedded.attributes import Attributes
 from hybrid.store.embedded.bm25 import TextIndex
+from hybrid.store.embedded.filters import Filters, Selection
+from hybrid.store.embedded.hits import Hits, by_columns, by_score, winners
 from hybrid.store.embedded.ranking import NOTHING, Ranking
+from hybrid.store.embedded.table import StoredColumns, Table
 from hybrid.store.embedded.text_query import TextQuery, text_queries
 from hybrid.store.embedded.vectors import VectorIndex
 from hybrid.store.retrieval import Retrieval, Retrieved, TextRetriever, VectorRetriever
+
+_STORE_COLUMNS_FROM = 100  # films; for fewer, working out a column when it is asked for is quicker
 
 
 @dataclass
@@ -30,17 +37,42 @@ class Segment:
     attributes: Attributes
     records: Blobs
     sources: Blobs  # each Movie, as JSON
+    schema: Columns = field(default_factory=lambda: Columns(typed=False))  # format 1 has neither
+    stored_columns: StoredColumns | None = None
 
     @classmethod
-    def of(cls, films: Documents, exact: bool = False, *, mean_length: float | None = None) -> Self:
-        """With `exact`, kNN is never approximate. `mean_length` replaces BM25's own average."""
+    def of(
+        cls, films: Documents, exact: bool = False, *, mean_length: float | None = None, lazy: bool = False
+    ) -> Self:
+        """With `exact`, kNN is never approximate. `mean_length` replaces BM25's own average.
+
+        With `lazy`, a column is indexed only when a request first names it.
+        """
+        lazy = lazy or len(films.movies) < _STORE_COLUMNS_FROM
         return cls(
             text=TextIndex.of(films, mean_length),
-            vectors={space: VectorIndex.of(vectors, exact) for space, vectors in films.vectors.items()},
+            vectors={
+                space: VectorIndex.of(vectors, exact, as_bytes=space == "embedding")
+                for space, vectors in films.vectors.items()
+            },
             attributes=Attributes.of(films),
             records=films.records,
             sources=Blobs.of(map(msgspec.json.encode, films.movies)),
+            schema=films.columns,
+            stored_columns=None if lazy else StoredColumns.of(films.columns, films.movies),
         )
+
+    # Neither refers to `self`, so that an old generation's files are let go at once.
+    @cached_property
+    def table(self) -> Table:
+        return Table(self.schema, self.stored_columns, self.sources)
+
+    @cached_property
+    def filters(self) -> Filters:
+        return Filters(self.attributes, self.text, self.table)
+
+    def columns(self) -> Columns:
+        return self.schema
 
     def retrieve(self, request: Retrieval) -> Retrieved:
         return retrieve(request, [self], [None])
@@ -60,69 +92,117 @@ class Segment:
     def profile(self, user: str) -> bytes | None:
         return None
 
-    def allowed(self, wanted: Filter, current: Bools | None) -> Bools | None:
-        return self.attributes.allowed(wanted, current, self.text.postings)
-
-    def nearest(self, leg: VectorRetriever, allowed: Bools | None) -> Ranking:
-        index = self.vectors.get(leg.space)
-        found = index.nearest(leg.vector, leg.size, allowed) if index else NOTHING
-        if leg.floor is None or not len(found.rows) or found.scores.item(-1) >= leg.floor:
+    def nearest(self, retriever: VectorRetriever, allowed: Bools | None) -> Ranking:
+        index, floor = self.vectors.get(retriever.space), retriever.floor
+        found = index.nearest(retriever.vector, retriever.size, allowed) if index else NOTHING
+        if floor is None or not len(found.rows) or found.scores.item(-1) >= floor:
             return found
-        kept = found.scores >= leg.floor
-        return Ranking(found.rows[kept], found.scores[kept])
+        return found.where(found.scores >= floor)
+
+
+def columns_of(segments: Sequence[Segment]) -> Columns:
+    """The build comes first. Live updates only add columns, so the segment with the most has all."""
+    build = segments[0].schema
+    if len(segments) == 1 or not build.typed:
+        return build
+    return max((segment.schema for segment in segments), key=lambda columns: len(columns.source))
 
 
 def retrieve(request: Retrieval, segments: Sequence[Segment], current: Sequence[Bools | None]) -> Retrieved:
     """Search the segments as one. `current` marks the rows of each that count; None stands for all."""
-    allowed = [each.allowed(request.filter, current[at]) for at, each in enumerate(segments)]
-    if request.text is None:
-        answer, queries = Retrieved([], [], 0, []), []
-    else:
-        eligible = [each.allowed(request.text.required, allowed[at]) for at, each in enumerate(segments)]
-        queries = text_queries([segment.text for segment in segments], request.text, eligible)
-        answer = _answer_text(request.text, segments, queries)
-    for leg in request.vectors:
-        among = [query.matches for query in queries] if leg.among_matches and queries else allowed
-        rankings = [segment.nearest(leg, among[at]) for at, segment in enumerate(segments)]
-        answer.vectors.append(_merge(segments, rankings, leg.size)[0])
-    return answer
+    return _Search(request, segments, current).answer()
 
 
-def _answer_text(leg: TextRetriever, segments: Sequence[Segment], queries: Sequence[TextQuery]) -> Retrieved:
-    rankings, total = [], 0
-    for segment, query in zip(segments, queries, strict=True):
-        rankings.append(
-            segment.attributes.highest(leg.sort, query.matches, leg.size) if leg.sort else query.best()
+class _Search:
+    def __init__(
+        self, request: Retrieval, segments: Sequence[Segment], current: Sequence[Bools | None]
+    ) -> None:
+        self._request, self._segments, self._current = request, segments, current
+        self._doc_ids = [segment.attributes.doc_ids for segment in segments]
+        self._queries = self._matching(request.text, request.filter) if request.text else []
+
+    def answer(self) -> Retrieved:
+        request, answer = self._request, Retrieved([], [], 0, [])
+        by_text = [self._answer_text(request.text, answer)] if request.text else []
+        by_vector = [self._nearest(retriever) for retriever in request.vectors]
+        answer.vectors = [self._records(hits) for hits in by_vector]
+        if request.aggregations:
+            answer.aggregations = aggregate(request.aggregations, self._union(by_vector))
+        elif not request.exact_total:
+            answer.total = min(answer.total, MAX_TOTAL)
+        if request.embeddings:
+            answer.embeddings = self._embeddings(by_text + by_vector)
+        return answer
+
+    def _selections(self, wanted: Filter) -> list[Selection]:
+        return [Selection(each.filters, wanted, self._current[at]) for at, each in enumerate(self._segments)]
+
+    def _matching(self, retriever: TextRetriever, wanted: Filter) -> list[TextQuery]:
+        eligible = self._selections(
+            wanted if retriever.required is ALL else all_of(retriever.required, wanted)
         )
-        total += query.count
-    records, scores = _merge(segments, rankings, leg.size)
-    answer = Retrieved(records, [0.0] * len(records) if leg.sort else scores, min(total, MAX_TOTAL), [])
-    if leg.facets:
-        answer.genres, answer.decades = _facets(segments, queries)
-    return answer
+        return text_queries([segment.text for segment in self._segments], retriever, eligible)
 
+    def _answer_text(self, retriever: TextRetriever, answer: Retrieved) -> Hits:
+        answer.total = sum([query.count for query in self._queries])
+        if retriever.sort:
+            tables, rows = [each.table for each in self._segments], [query.rows for query in self._queries]
+            hits, answer.sort_values = by_columns(retriever.sort, retriever.size, tables, rows, self._doc_ids)
+            answer.text_scores = [0.0] * len(answer.sort_values)
+        else:
+            rankings = winners([query.best() for query in self._queries], self._doc_ids, retriever.size)
+            hits = by_score(rankings, self._doc_ids)
+            for ranking in rankings:
+                answer.text_scores += ranking.scores.tolist()
+            answer.text_scores = hits.arrange(answer.text_scores)
+        answer.text = self._records(hits)
+        return hits
 
-def _facets(
-    segments: Sequence[Segment], queries: Sequence[TextQuery]
-) -> tuple[dict[str, int], dict[int, int]]:
-    genres, decades = Counter[str](), Counter[int]()
-    for segment, query in zip(segments, queries, strict=True):
-        rows = query.matches.nonzero()[0]
-        genres.update(segment.attributes.count_genres(rows))
-        decades.update(segment.attributes.count_decades(rows))
-    return dict(genres), dict(decades)
+    def _nearest(self, retriever: VectorRetriever) -> Hits:
+        wanted, text = self._request.filter, self._request.text
+        first = wanted if retriever.pre_filter is None else retriever.pre_filter
+        allowed: list[Bools | None]
+        if retriever.among_matches and text:
+            queries = self._queries if first is wanted else self._matching(text, first)
+            allowed = [query.matches for query in queries]
+        else:
+            allowed = [selection.mask() for selection in self._selections(first)]
+        found = [segment.nearest(retriever, allowed[at]) for at, segment in enumerate(self._segments)]
+        rankings = winners(found, self._doc_ids, retriever.size)
+        if first is not wanted and wanted is not ALL:
+            rankings = [
+                ranking.where(segment.filters.passing(wanted, ranking.rows)) if len(ranking.rows) else ranking
+                for segment, ranking in zip(self._segments, rankings, strict=True)
+            ]
+        return by_score(rankings, self._doc_ids)
 
+    def _records(self, hits: Hits) -> list[bytes]:
+        records: list[bytes] = []
+        for at, segment in enumerate(self._segments):
+            records += segment.records.take(hits.rows[at].tolist())
+        return hits.arrange(records)
 
-def _merge(
-    segments: Sequence[Segment], rankings: Sequence[Ranking], size: int
-) -> tuple[list[bytes], list[float]]:
-    """The records and scores of the best of all segments."""
-    if len(segments) == 1:
-        return segments[0].records.take(rankings[0].rows.tolist()), rankings[0].scores.tolist()
-    records, doc_ids = [], []
-    for segment, ranking in zip(segments, rankings, strict=True):
-        records += segment.records.take(ranking.rows.tolist())
-        doc_ids.append(segment.attributes.doc_ids[ranking.rows])
-    scores = np.concatenate([ranking.scores for ranking in rankings])
-    order = np.lexsort((np.concatenate(doc_ids), -scores))[:size]
-    return [records[at] for at in order.tolist()], scores[order].tolist()
+    def _union(self, by_vector: Sequence[Hits]) -> list[Matches]:
+        matches = []
+        for at, segment in enumerate(self._segments):
+            rows = self._queries[at].rows if self._queries else NOTHING.rows
+            for hits in by_vector:
+                others = hits.rows[at]
+                if len(rows):
+                    others = others[rows.take(rows.searchsorted(others), mode="clip") != others]
+                rows = np.sort(np.concatenate([rows, others]), kind="stable")
+            matches.append(Matches(segment.table, segment.filters, rows))
+        return matches
+
+    def _embeddings(self, found: Sequence[Hits]) -> Floats | None:
+        indexes = [segment.vectors.get("embedding") for segment in self._segments]
+        width = max(index.vectors.shape[1] if index else 0 for index in indexes)
+        blocks = [np.empty((0, width), np.float32)]
+        for hits in found:
+            own = [
+                index.at(rows) if index else np.zeros((len(rows), width), np.float32)
+                for index, rows in zip(indexes, hits.rows, strict=True)
+            ]
+            blocks += own if hits.order is None else [np.concatenate(own)[hits.order]]
+        embeddings = np.concatenate(blocks)
+        return embeddings if embeddings.any() else None

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hybrid.schema.arrays import Bools, Floats, Longs, product
+from hybrid.store.documents import to_bytes
 from hybrid.store.embedded.ranking import NOTHING, Ranking, best, cutoff
 from hybrid.store.embedded.row_codes import PARTS, RowCodes
 
@@ -32,24 +33,36 @@ _TRIALS, _LONGEST_SHORTLIST, _KEPT = 200, 2000, 0.97
 
 @dataclass
 class VectorIndex:
-    vectors: Floats
+    vectors: NDArray[Any]  # float32, or int8 with `scales`
     present: Bools | None  # the rows that have a vector; None if all have
     codes: NDArray[np.uint8] | None  # a serialised faiss index of those rows
     shortlist: int  # the fewest rows to take from the codes, which only estimate a score
     row_codes: RowCodes | None = None
+    scales: Floats | None = None  # by row
 
     @classmethod
-    def of(cls, vectors: Floats, exact: bool) -> Self:
+    def of(cls, vectors: Floats, exact: bool, *, as_bytes: bool = False) -> Self:
+        """With `as_bytes`, unit vectors take a quarter of the space, and scores are off by about 0.001."""
         vectors = np.ascontiguousarray(vectors, np.float32)
         present = np.vecdot(vectors, vectors) > 0
         rows = present.nonzero()[0]
         some = None if len(rows) == len(vectors) else present
+        index = cls(vectors, some, None, 0)
+        if as_bytes:
+            index.vectors = to_bytes(vectors)
+            squares = np.einsum("ij,ij->i", index.vectors, index.vectors, dtype=np.float32)
+            index.scales = 1 / np.sqrt(np.maximum(squares, 1))
         if exact or len(rows) < QUANTISE_FROM:
-            return cls(vectors, some, None, 0)
+            return index
         coarse = len(rows) >= COARSEN_FROM and vectors.shape[1] > 64
-        by_row = len(rows) >= ROW_CODES_FROM and not vectors.shape[1] % PARTS
-        codes, shortlist = _quantise(vectors, rows, 4 if coarse else 2)
-        return cls(vectors, some, codes, shortlist, RowCodes.of(vectors, rows) if by_row else None)
+        index.codes, index.shortlist = _quantise(vectors, rows, 4 if coarse else 2)
+        if len(rows) >= ROW_CODES_FROM and not vectors.shape[1] % PARTS and not as_bytes:
+            index.row_codes = RowCodes.of(vectors, rows)
+        return index
+
+    def at(self, rows: Longs) -> Floats:
+        vectors: Floats = self.vectors.take(rows, axis=0)
+        return vectors if self.scales is None else vectors * self.scales.take(rows)[:, None]
 
     def nearest(self, vector: Floats, size: int, allowed: Bools | None) -> Ranking:
         if not size or not self.vectors.size:
@@ -58,7 +71,7 @@ class VectorIndex:
         rows = self._candidates(vector, size, allowed)
         # Unlike a matrix product, vecdot gives equal rows equal scores wherever they stand.
         blocks = [
-            np.vecdot(self.vectors.take(rows[start : start + _BLOCK], axis=0), vector)
+            np.vecdot(self.at(rows[start : start + _BLOCK]), vector)
             for start in range(0, len(rows) or 1, _BLOCK)
         ]
         return best(rows, blocks[0] if len(blocks) == 1 else np.concatenate(blocks), size)
@@ -87,6 +100,8 @@ class VectorIndex:
 
     def _scan(self, vector: Floats, size: int, eligible: Bools | None) -> Longs:
         scores = product(self.vectors, vector)
+        if self.scales is not None:
+            scores *= self.scales
         if eligible is None:
             return _about_the_best(scores, size)
         rows = eligible.nonzero()[0]
@@ -116,8 +131,8 @@ class VectorIndex:
 
 
 def _about_the_best(scores: Floats, size: int) -> Longs:
-    bar = cutoff(scores, size)
-    return (scores >= bar - 1e-5 * (1 + abs(bar))).nonzero()[0]
+    least = cutoff(scores, size)
+    return (scores >= least - 1e-5 * (1 + abs(least))).nonzero()[0]
 
 
 def _quantise(vectors: Floats, rows: Longs, group: int) -> tuple[NDArray[np.uint8], int]:

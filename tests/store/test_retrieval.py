@@ -14,18 +14,22 @@ from support.planted import (
     axis,
     film,
     ids,
+    random_aggregations,
     random_films,
     random_filter,
-    random_text_leg,
+    random_text_retriever,
     random_vector,
 )
 
-from hybrid.schema.filters import Filter
+from hybrid.schema.aggregations import Histogram
+from hybrid.schema.arrays import unit
+from hybrid.schema.filters import ALL, NONE, Cell, DocIds, Equals, Ids, Not, Range
 from hybrid.schema.messages import MAX_TOTAL
 from hybrid.schema.movie import Movie
-from hybrid.store.retrieval import K1, B, Retrieval, TextRetriever, VectorRetriever
+from hybrid.store.retrieval import K1, B, Retrieval, SortKey, TextRetriever, VectorRetriever
 
 FILMS = random_films(400)
+DECADES = {"decades": Histogram("year", 10)}
 ORACLE = Oracle(FILMS)
 AWKWARD = ["Case", "case", "霸王别姬", "a/b?c#d", 'q"\\*', "t:spider-man", "007"]
 WHOLE = Movie(
@@ -42,6 +46,7 @@ WHOLE = Movie(
     tags=("opera",),
     votes=2_000_000,
     rating=9.6,
+    languages=("长" * 995,),
     extra={"a.b": [1, "two"], "": None, "nested": {"x": 1.5}},
 )
 
@@ -53,34 +58,56 @@ def reader(reader_of):
 
 @pytest.fixture(scope="module")
 def odd_reader(reader_of):
-    films = [film(text, doc_id, text, labels=[f"tag:{text} x"]) for doc_id, text in enumerate(AWKWARD)]
-    return reader_of([*films, Film(WHOLE, len(films), [], labels=["plot:" + "长" * 995])])
+    films = [
+        film(text, doc_id, text, extra={"cell": f"{doc_id} {text}"}) for doc_id, text in enumerate(AWKWARD)
+    ]
+    return reader_of([*films, Film(WHOLE, len(films), [])])
 
 
-def test_text_leg_scores_filters_sorts_and_counts_as_specified(reader):
+def test_text_retriever_scores_filters_sorts_and_counts_as_specified(reader):
     """On Elasticsearch, this is what shows that the formula really is Lucene's."""
     rng = random.Random(1)
     for _ in range(150):
-        request = Retrieval(random_filter(rng, len(FILMS)), random_text_leg(rng))
-        ORACLE.check_text(request, reader.retrieve(request))
+        wanted, counts = random_filter(rng, len(FILMS)), random_aggregations(rng, len(FILMS))
+        request = Retrieval(wanted, random_text_retriever(rng), aggregations=counts)
+        ORACLE.check(request, reader.retrieve(request))
 
 
-def test_vector_legs_find_the_nearest_inside_the_filter(reader):
+def test_vector_retrievers_find_the_nearest_inside_the_filter(reader):
     rng = random.Random(2)
     for _ in range(60):
-        text = rng.choice([None, random_text_leg(rng), random_text_leg(rng)])
-        legs = [
+        text = rng.choice([None, random_text_retriever(rng), random_text_retriever(rng)])
+        retrievers = [
             VectorRetriever(
                 space,
                 random_vector(rng, space),
                 rng.choice([1, 20]),
                 among_matches=bool(text) and rng.random() < 0.5,
                 floor=rng.choice([None, 0.05, 0.4]),
+                pre_filter=rng.choice([None, ALL, random_filter(rng, len(FILMS))]),
             )
             for space in rng.sample(list(WIDTHS), rng.randint(1, 3))
         ]
-        request = Retrieval(random_filter(rng, len(FILMS)), text, legs)
-        ORACLE.check_vectors(request, reader.retrieve(request))
+        request = Retrieval(
+            random_filter(rng, len(FILMS)), text, retrievers, random_aggregations(rng, len(FILMS))
+        )
+        ORACLE.check(request, reader.retrieve(request))
+
+
+def test_embeddings_are_searched_and_come_with_every_film_returned(reader_of, reader):
+    vectors = unit(np.random.default_rng(0).standard_normal((60, 384), np.float32))
+    vectors[::5] = 0
+    films = [film(str(at), at, f"w{at % 4}", vectors={"embedding": own}) for at, own in enumerate(vectors)]
+    query = unit(vectors[7] + 0.7 * vectors[13] + 0.5 * vectors[2])
+    near = VectorRetriever("embedding", query, 10, floor=0.3)
+    request = Retrieval(ALL, TextRetriever({"w1": 1}, 8), [near], embeddings=True)
+
+    answer = reader_of(films).retrieve(request)
+
+    assert ids(answer.vectors[0]) == ["7", "13", "2"]
+    rows = list(map(int, ids(answer.text + answer.vectors[0])))
+    np.testing.assert_allclose(answer.embeddings, vectors[rows], atol=0.002)
+    assert reader.retrieve(Retrieval(ALL, request.text, embeddings=True)).embeddings is None
 
 
 def test_bm25_is_rank_bm25s_but_for_the_idf(reader_of):
@@ -91,9 +118,7 @@ def test_bm25_is_rank_bm25s_but_for_the_idf(reader_of):
         theirs.idf[word] = math.log(1 + (len(films) - frequency + 0.5) / (frequency + 0.5))
     words = ["w0", "w7", "w60"]
 
-    answer = reader_of(films).retrieve(
-        Retrieval(Filter(), TextRetriever(dict.fromkeys(words, 1.0), len(films)))
-    )
+    answer = reader_of(films).retrieve(Retrieval(ALL, TextRetriever(dict.fromkeys(words, 1.0), len(films))))
 
     expected = {f"m{doc_id}": score for doc_id, score in enumerate(theirs.get_scores(words)) if score}
     assert dict(zip(ids(answer.text), answer.text_scores, strict=True)) == pytest.approx(expected, abs=1e-4)
@@ -106,58 +131,61 @@ def test_ties_go_to_the_lower_doc_id_and_the_count_stops_at_its_limit(reader_of)
         each.vectors = {"text": axis(0)}
     reader, in_order = reader_of(films), [each.movie.id for each in films]
 
-    for leg in (
+    for retriever in (
         TextRetriever({"same": 1}, 30),
         TextRetriever({}, 30, match_all=True),
-        TextRetriever({"same": 1}, 30, sort="year"),
+        TextRetriever({"same": 1}, 30, sort=[SortKey("year", True)]),
     ):
-        answer = reader.retrieve(Retrieval(Filter(), leg, [VectorRetriever("text", axis(0), 30)]))
+        answer = reader.retrieve(Retrieval(ALL, retriever, [VectorRetriever("text", axis(0), 30)]))
         assert ids(answer.text) == ids(answer.vectors[0]) == in_order[:30]
         assert answer.total == MAX_TOTAL
-    deepest = reader.retrieve(Retrieval(Filter(), TextRetriever({"same": 1}, MAX_TOTAL, facets=True)))
+    deepest = reader.retrieve(Retrieval(ALL, TextRetriever({"same": 1}, MAX_TOTAL), aggregations=DECADES))
     assert ids(deepest.text) == in_order[:MAX_TOTAL]
-    assert deepest.decades == {1990: count}
+    assert (deepest.total, deepest.aggregations["decades"].counts) == (count, {1990: count})
+    assert reader.retrieve(Retrieval(ALL, TextRetriever({"same": 1}, 1), exact_total=True)).total == count
 
 
 @pytest.mark.parametrize(
-    "wanted", [Filter(ids=[]), Filter(labels=["no:such"]), Filter(year_min=2, year_max=1)]
+    "wanted",
+    [NONE, Ids([]), Cell("no", "such"), Range("year", 2, 1), Range("year", 1e30), Equals("votes", [0.5])],
 )
 def test_a_filter_that_nothing_passes_finds_nothing(reader, wanted):
-    text = TextRetriever({"w0": 1}, 5, match_all=True, facets=True)
-    answer = reader.retrieve(Retrieval(wanted, text, [VectorRetriever("text", axis(0), 5)]))
-    assert (answer.text, answer.total, answer.vectors, answer.genres) == ([], 0, [[]], {})
+    text = TextRetriever({"w0": 1}, 5, match_all=True)
+    answer = reader.retrieve(Retrieval(wanted, text, [VectorRetriever("text", axis(0), 5)], DECADES))
+    assert (answer.text, answer.total, answer.vectors) == ([], 0, [[]])
+    assert answer.aggregations["decades"].counts == {}
 
 
-def test_a_request_without_legs_is_answered_with_nothing(reader):
-    answer = reader.retrieve(Retrieval(Filter()))
+def test_a_request_without_retrievers_is_answered_with_nothing(reader):
+    answer = reader.retrieve(Retrieval(ALL))
     assert (answer.text, answer.total, answer.vectors) == ([], 0, [])
 
 
 def test_a_space_in_which_no_film_has_a_vector_finds_nothing(odd_reader):
     assert odd_reader.retrieve(
-        Retrieval(Filter(), None, [VectorRetriever("taste", axis(0, "taste"), 5)])
+        Retrieval(ALL, None, [VectorRetriever("taste", axis(0, "taste"), 5)])
     ).vectors == [[]]
 
 
 def test_thousands_of_seen_films_can_be_left_out(reader):
-    wanted = Filter(without_doc_ids=np.arange(2, 30_000, dtype=np.int32))
+    wanted = Not(DocIds(np.arange(2, 30_000, dtype=np.int32)))
     assert ids(reader.retrieve(Retrieval(wanted, TextRetriever({}, 5, match_all=True))).text) == ["m0", "m1"]
 
 
 @pytest.mark.parametrize("text", AWKWARD)
-def test_terms_labels_and_ids_are_taken_exactly(odd_reader, text):
+def test_terms_cells_and_ids_are_taken_exactly(odd_reader, text):
     everything = TextRetriever({}, 10, match_all=True)
     for request in (
-        Retrieval(Filter(), TextRetriever({text: 1}, 10)),
-        Retrieval(Filter(labels=[f"tag:{text} x"]), everything),
-        Retrieval(Filter(ids=[text]), everything),
+        Retrieval(ALL, TextRetriever({text: 1}, 10)),
+        Retrieval(Cell("cell", f"{AWKWARD.index(text)} {text}"), everything),
+        Retrieval(Ids([text]), everything),
     ):
         assert ids(odd_reader.retrieve(request).text) == [text]
     assert list(odd_reader.movies([text])) == [text]
 
 
-def test_a_long_label_filters_too(odd_reader):
-    request = Retrieval(Filter(labels=["plot:" + "长" * 995]), TextRetriever({}, 10, match_all=True))
+def test_a_long_keyword_filters_too(odd_reader):
+    request = Retrieval(Equals("languages", ["长" * 995]), TextRetriever({}, 10, match_all=True))
     assert ids(odd_reader.retrieve(request).text) == ["whole"]
 
 
@@ -179,6 +207,8 @@ def test_each_user_has_their_own_profile(reader, odd_reader):
 def test_threads_can_share_a_reader(reader):
     rng = random.Random(3)
     near = [VectorRetriever("text", axis(1), 10)]
-    requests = [Retrieval(random_filter(rng, len(FILMS)), random_text_leg(rng), near) for _ in range(40)]
+    requests = [
+        Retrieval(random_filter(rng, len(FILMS)), random_text_retriever(rng), near) for _ in range(40)
+    ]
     with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(reader.recall, requests)) == [reader.retrieve(request) for request in requests]
+        assert list(pool.map(reader.retrieve, requests)) == [reader.retrieve(request) for request in requests]
