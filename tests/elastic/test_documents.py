@@ -58,7 +58,7 @@ def test_three_shards_rank_as_one_does_ties_included(index_name, es_url, client)
         near = VectorRetriever("text", films[-1].vectors["text"], 20)
         request = Retrieval(ALL, TextRetriever({word: 1.0, "w3": 2.0}, 30), [near])
         assert three.retrieve(request) == one.retrieve(request)
-    near = VectorRetriever("text", films[3].vectors["text"], 20, pre_filter=ALL)
+    near = VectorRetriever("text", -films[-1].vectors["text"], 20, pre_filter=ALL)
     counts = {"actors": Terms("actors", 3)}
     request = Retrieval(Equals("genres", ["Drama"]), TextRetriever({"w9": 1.0}, 30), [near], counts)
     assert three.retrieve(request) == one.retrieve(request)

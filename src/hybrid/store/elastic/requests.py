@@ -155,7 +155,8 @@ def _vector_search(request: Retrieval, retriever: VectorRetriever, shape: Shape)
         # The server adds 1 to a positive inner product, and halves that for a cosine.
         length = float(np.linalg.norm(retriever.vector)) if retriever.space == "embedding" else None
         body["min_score"] = (1 + floor / length) / 2 if length else 1 + floor
-    if then is ALL:
+    # Across shards, the two ways below break a tie for the last place differently.
+    if then is ALL and (shape.shards == 1 or retriever.pre_filter is None):
         return body | {"query": {"knn": knn}}
     # Only the section of its own stops at k before it is narrowed: as a query, kNN may offer more.
     return body | {"knn": knn, "post_filter": {"bool": {"filter": clauses(then, shape.layout)}}}
