@@ -4,7 +4,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 from support import servers, unavailable
-from web.serving import FRIEND, KEY, serving, write_catalogue
+from web.serving import ADMIN_KEY, FRIEND, KEY, serving, write_catalogue
 
 
 @pytest.fixture(scope="package")
@@ -39,9 +39,10 @@ def server(small_name):
 
 @pytest.fixture(scope="package")
 def locked_server(small_name, tmp_path_factory):
-    """The small catalogue behind a key, open to one other site."""
+    """The small catalogue behind both keys, open to one other site."""
     log = tmp_path_factory.mktemp("log") / "events.jsonl"
-    with serving(small_name, None, "--allow-origin", f"{FRIEND}:443/", "--events", log, key=KEY) as server:
+    options = "--allow-origin", f"{FRIEND}:443/", "--events", log
+    with serving(small_name, None, *options, key=KEY, admin_key=ADMIN_KEY) as server:
         yield server
 
 

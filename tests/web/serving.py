@@ -12,9 +12,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import httpx
+import jwt
 from support.command import HYBRID, on
 
-KEY = "s3cret-key"
+KEY, ADMIN_KEY = "s3cret-key-long-enough-to-sign-tokens", "admin-s3cret"
 FRIEND = "https://films.example.com"
 MARKUP = '<img src=x onerror="window.ran=1"><b>Bold</b> Gambit'
 ODD_ID = "a/b c?#%中"
@@ -60,6 +61,15 @@ def ids(answer):
     return [hit["id"] for hit in answer.json()["hits"]]
 
 
+def bearer(credential):
+    return {"Authorization": f"Bearer {credential}"}
+
+
+def token(key=KEY, **claims):
+    """Signed as an application would, with a JWT library."""
+    return jwt.encode({"exp": int(time.time()) + 3600} | claims, key, "HS256")
+
+
 def eventually(condition, seconds=60):
     """What `condition` gives once that is true. The deadline only keeps a broken run from hanging."""
     deadline = time.monotonic() + seconds
@@ -88,25 +98,26 @@ class Server:
 
 
 @contextmanager
-def serving(name, es, *options, key=None):
+def serving(name, es, *options, key=None, admin_key=None):
     with tempfile.TemporaryDirectory() as folder:
         stderr = Path(folder, "stderr")
         with stderr.open("w") as sink:
             process = subprocess.Popen(
                 [*HYBRID, "serve", "--port", "0", *on(name, es), *map(str, options)],
-                env=os.environ | {"HYBRID_API_KEY": key or "", "TMPDIR": folder},
+                env=os.environ
+                | {"HYBRID_API_KEY": key or "", "HYBRID_ADMIN_KEY": admin_key or "", "TMPDIR": folder},
                 stderr=sink,
                 start_new_session=True,
             )
 
         def announced():
             assert process.poll() is None, stderr.read_text()
-            return re.search(r"at (http\S+).*logged to (.+);", stderr.read_text(), re.DOTALL)
+            return re.search(r"at (http\S+).*(?:logged to (.+);|not logged)", stderr.read_text(), re.DOTALL)
 
         url, log = eventually(announced).groups()
-        headers = {"Authorization": f"Bearer {key}"} if key else {}
+        headers = bearer(key) if key else {}
         with httpx.Client(base_url=url, headers=headers, timeout=60, trust_env=False) as http:
-            server = Server(process, url, http, Path(log), stderr)
+            server = Server(process, url, http, log and Path(log), stderr)
             try:
                 http.get("/health")  # the port is open already, so this waits for a worker
                 yield server

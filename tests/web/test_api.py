@@ -10,7 +10,7 @@ from web.serving import ODD_ID, ids
 
 from hybrid.analysis.genres import genre_key
 from hybrid.schema.messages import MAX_IDS, MAX_K, MAX_QUERY_LENGTH
-from hybrid.web.wire import MAX_BODY_BYTES
+from hybrid.web.binding import MAX_BODY_BYTES
 
 
 def plain(value):
@@ -74,6 +74,22 @@ def test_filters_and_sorting_in_a_url(server, query_string, expected):
     assert ids(server.http.get(f"/search?{query_string}")) == expected
 
 
+def test_head_is_get_without_the_body(server):
+    head, get = server.http.head("/health"), server.http.get("/health")
+    assert (head.status_code, head.content, int(head.headers["Content-Length"])) == (
+        200,
+        b"",
+        len(get.content),
+    )
+
+
+def test_the_page_may_show_posters_from_any_host_and_tells_none_its_address(server):
+    headers = server.http.get("/").headers
+    assert "script-src 'self';" in headers["Content-Security-Policy"]
+    assert "img-src *" in headers["Content-Security-Policy"]
+    assert headers["Referrer-Policy"] == "no-referrer"
+
+
 def test_a_whole_number_may_be_written_with_a_point(server):
     assert len(ids(server.http.post("/search", json={"query": "", "k": 3.0}))) == 3
     assert server.http.post("/search", json={"query": "", "k": 3.5}).status_code == 400
@@ -82,6 +98,7 @@ def test_a_whole_number_may_be_written_with_a_point(server):
 def test_an_id_may_hold_anything(server):
     path = f"/movies/{quote(ODD_ID, safe='')}"
     assert server.http.get(path).json()["id"] == ODD_ID
+    assert server.http.get(f"/movies/{quote(ODD_ID)}").json()["id"] == ODD_ID
     assert ODD_ID not in ids(server.http.get(f"{path}/similar"))
 
 
@@ -114,7 +131,15 @@ def test_a_wrong_url_is_told_why(server, path, status, cause):
 
 @pytest.mark.parametrize(
     "body",
-    [b"", b"{}", b"[]", b'{"query": "\xff"}', b'{"query": "\\ud800"}', b'{"where": {"a": ' + b"[" * 100_000],
+    [
+        b"",
+        b"{}",
+        b"[]",
+        b'{"query": "", "k": "3"}',
+        b'{"query": "\xff"}',
+        b'{"query": "\\ud800"}',
+        b'{"where": {"a": ' + b"[" * 100_000,
+    ],
     ids=lambda body: repr(body[:20]),
 )
 def test_a_wrong_body_is_refused(server, body):

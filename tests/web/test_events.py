@@ -1,12 +1,16 @@
+import gzip
 import itertools
+import json
 import stat
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import httpx
 import pytest
-from web.serving import eventually, serving, write_catalogue
+from web.serving import bearer, eventually, serving, token, write_catalogue
 
+from hybrid.errors import InputError
+from hybrid.index.events import Event, EventLog
 from hybrid.ingest.load import load_dataset
 
 EVENT = {"query": "港口\n\u2028harbour", "shown": ["1", "2", "3"], "clicked": ["2"]}
@@ -91,3 +95,63 @@ def test_acknowledged_events_survive_a_kill_of_every_worker(small_name, tmp_path
     logged = [event["query"] for event in server.events()]
     assert len(logged) == len(set(logged))
     assert set(acknowledged) <= set(logged)
+
+
+def test_a_search_that_found_nothing_is_logged_with_its_filters(logging):
+    event = {"query": "x", "shown": [], "clicked": [], "variant": "b", "filters": {"filter": "year < 1900"}}
+    logging.http.post("/events", json=event | {"time": 1.5}).raise_for_status()
+    assert logging.events() == [event | {"time": 1.5, "visitor": "anonymous"}]
+
+
+def test_the_server_says_who_the_person_is(locked_server):
+    def person(credential, **given):
+        headers = credential and bearer(credential)
+        locked_server.http.post("/events", json=EVENT | given, headers=headers).raise_for_status()
+        event = locked_server.events()[-1]
+        return event.get("user"), event.get("visitor")
+
+    assert person(None, user="u1", visitor="v") == ("u1", None)
+    assert person(None, visitor="v") == (None, "v")
+    assert person(None) == (None, "anonymous")
+    assert person(token(user="u2"), visitor="v") == ("u2", None)
+    one, other = token(jti="1"), token(jti="2")
+    assert person(one, visitor="v") == person(one, visitor="w") != person(other, visitor="v")
+    assert one not in locked_server.log.read_text()
+
+
+def test_no_events_keeps_no_log(small_name, tmp_path):
+    with serving(small_name, None, "--no-events", "--events", tmp_path / "log") as server:
+        answer = server.http.post("/events", json=EVENT)
+        assert (answer.status_code, "--no-events" in answer.text) == (404, True)
+    assert not list(tmp_path.iterdir())
+
+
+def test_forgetting_removes_one_users_lines_and_no_other(tmp_path):
+    kept = ['{"query": "42", "user": "142"}\n', '{"query": "cut sh\n', '{"visitor": "42"}\n']
+    gone = ['{"user": "42"}\n', '{"user": 42}\n', '{"user": "\\u00342"}\n', '{"user":"42","ti']
+    file, link = tmp_path / "log", tmp_path / "link"
+    file.write_text("".join(kept + gone))
+    file.chmod(0o640)
+    link.symlink_to(file)
+    assert EventLog(link).forget("42") == len(gone)
+    assert (file.read_text(), stat.S_IMODE(file.stat().st_mode)) == ("".join(kept), 0o640)
+    assert EventLog(tmp_path / "none").forget("42") == 0
+
+
+@pytest.mark.parametrize("content", [b"query,user\nheist,42\n", gzip.compress(b'{"user": "42"}\n', mtime=0)])
+def test_forgetting_does_not_pass_over_a_log_that_it_cannot_read(tmp_path, content):
+    (tmp_path / "log").write_bytes(content)
+    with pytest.raises(InputError, match="JSON Lines"):
+        EventLog(tmp_path / "log").forget("42")
+
+
+def test_forgetting_loses_no_event_that_arrives_meanwhile(tmp_path):
+    def append(number):
+        log = EventLog(tmp_path / "log")
+        log.append(Event(query=str(number), shown=[], clicked=[], user="stays" if number % 3 else "goes"))
+        return 0 if number % 3 else log.forget("goes")
+
+    with ThreadPoolExecutor(6) as pool:
+        assert sum(pool.map(append, range(150))) == 50
+    logged = [int(json.loads(line)["query"]) for line in (tmp_path / "log").read_text().splitlines()]
+    assert sorted(logged) == [number for number in range(150) if number % 3]

@@ -79,8 +79,9 @@ def test_the_servers_own_page_is_welcome(server, host):
 
 
 @pytest.mark.parametrize(("origin", "welcome"), [(FRIEND, True), (f"{FRIEND}.other.example", False)])
-def test_only_a_named_site_may_call(locked_server, origin, welcome):
-    asking = {"Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": "authorization"}
+@pytest.mark.parametrize("method", ["POST", "PUT", "PATCH", "DELETE"])
+def test_only_a_named_site_may_call(locked_server, origin, welcome, method):
+    asking = {"Access-Control-Request-Method": method, "Access-Control-Request-Headers": "authorization"}
     for answer in (
         locked_server.http.options("/search", headers={"Origin": origin, **asking}),
         locked_server.http.get("/search", headers={"Origin": origin, "Sec-Fetch-Site": "cross-site"}),

@@ -25,6 +25,8 @@ COMMANDS = {
     "rollback": ("manage", "rollback"),
     "info": ("manage", "info"),
     "serve": ("serve", "serve"),
+    "token": ("token", "token"),
+    "insights": ("insights", "insights"),
     "kibana": ("inspection", "kibana"),
     "export-vectors": ("inspection", "export_vectors"),
 }

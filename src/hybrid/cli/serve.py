@@ -1,6 +1,5 @@
 """`hybrid serve`."""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -20,31 +19,37 @@ def serve(
         Path | None,
         typer.Option(metavar="FILE", help="The click log. Default: NAME.events.jsonl under HYBRID_HOME."),
     ] = None,
+    no_events: Annotated[bool, typer.Option("--no-events", help="Log no searches or clicks.")] = False,
     allow_origin: Annotated[
         list[str] | None,
-        typer.Option(metavar="URL", help="Let this site's pages search and post events. Repeatable."),
+        typer.Option(metavar="URL", help="Let this site's pages call the API. Repeatable."),
     ] = None,
     name: IndexName = DEFAULT_INDEX,
     es: EsUrl = None,
 ) -> None:
     """Serve the HTTP API and the search page."""
-    from hybrid.store.connect import home
+    from hybrid.index.events import default_log
     from hybrid.web import server
-    from hybrid.web.settings import Settings, parse_origin
+    from hybrid.web.settings import Settings, parse_origin, read_key
 
     settings = Settings(
         index=name,
         es=es or None,
-        events=(events or home() / f"{name}.events.jsonl").absolute(),
+        events=(events or default_log(name)).absolute(),
+        logging=not no_events,
         host=host,
         port=port,
         workers=workers,
         origins=tuple(map(parse_origin, allow_origin or ())),
-        api_key=os.environ.get("HYBRID_API_KEY", "").strip() or None,
+        api_key=read_key("HYBRID_API_KEY"),
+        admin_key=read_key("HYBRID_ADMIN_KEY"),
     )
 
     def announce(url: str) -> None:
         say(f"Serving {name} at {url} (API reference: {url}/docs). Stop with Ctrl+C.")
-        say(f"Clicks are logged to {settings.events}; `hybrid index --clicks` learns from that file.")
+        if settings.logging:
+            say(f"Clicks are logged to {settings.events}; `hybrid index --clicks` learns from that file.")
+        else:
+            say("Clicks are not logged.")
 
     server.serve(settings, announce)

@@ -5,7 +5,6 @@ import logging
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
-from typing import TypeVar
 
 from anyio import CancelScope, CapacityLimiter, to_thread
 
@@ -17,7 +16,6 @@ PATIENCE = 2.0  # seconds of silence after which Elasticsearch counts as down
 THREADS = 8  # calls to Elasticsearch in flight, per worker
 SILENT = "Elasticsearch has stopped answering; try again shortly."
 
-T = TypeVar("T")
 log = logging.getLogger("uvicorn.error")
 
 
@@ -35,11 +33,12 @@ class Backend:
         self._silent = False
         self._waiting: set[CancelScope] = set()
         self._threads, self._own_thread = CapacityLimiter(THREADS), CapacityLimiter(1)
+        self._writer = CapacityLimiter(1)  # writes take turns anyway
         self._answered_at = 0.0
         self._fault: str | None = None
         self._checked = asyncio.Event()
 
-    async def call(self, work: Callable[..., T], *args: object) -> T:
+    async def call[T](self, work: Callable[..., T], *args: object) -> T:
         if not self._remote:
             return work(*args)
         if not self._silent:
@@ -54,6 +53,12 @@ class Backend:
                 self._answered_at = time.monotonic()
                 return answer
         raise UnavailableError(SILENT)
+
+    async def write[T](self, work: Callable[[Index], T]) -> T:
+        """On either store a write waits for a disk. It is never abandoned, so its answer is its outcome."""
+        if self._silent:
+            raise UnavailableError(SILENT)
+        return await to_thread.run_sync(work, self.index, limiter=self._writer)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:

@@ -64,7 +64,7 @@ class BoundedProtocol(HttpToolsProtocol):
         super().on_headers_complete()
         self.scope["query_string"] = query
 
-    def data_received(self, data: bytes) -> None:
+    def data_received(self, data: bytes | memoryview) -> None:
         if self._head_bytes is not None:
             self._head_bytes += len(data)
         super().data_received(data)

@@ -11,7 +11,6 @@ from contextlib import suppress
 from functools import partial
 
 import uvicorn
-from starlette.types import ASGIApp
 from threadpoolctl import threadpool_limits
 from uvicorn.supervisors import Multiprocess
 
@@ -29,7 +28,8 @@ def serve(settings: Settings, announce: Callable[[str], None]) -> None:
         hybrid.open(settings.index).searcher()
     else:
         hybrid.open(settings.index, es=settings.es)
-    EventLog(settings.events).create()
+    if settings.logging:
+        EventLog(settings.events).create()
     config = uvicorn.Config(
         partial(_start_worker, settings),
         factory=True,
@@ -69,14 +69,16 @@ def _listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _start_worker(settings: Settings) -> ASGIApp:
+def _start_worker(settings: Settings) -> object:
     # Imported here because prometheus_client reads PROMETHEUS_MULTIPROC_DIR on import.
     from hybrid.web.app import create_app
+    from hybrid.web.edge import Edge
+    from hybrid.web.shortcut import Shortcut
 
     if parent := multiprocessing.parent_process():
         threading.Thread(target=_stop_after, args=[parent], daemon=True).start()
     threadpool_limits(1)  # a query's matrices are small: more cores are better spent on more workers
-    return create_app(hybrid.open(settings.index, es=settings.es), settings)
+    return Edge(Shortcut(create_app(hybrid.open(settings.index, es=settings.es), settings)))
 
 
 def _stop_after(parent: multiprocessing.process.BaseProcess) -> None:

@@ -1,6 +1,7 @@
 """How the server is to run. Every worker gets a copy."""
 
 import ipaddress
+import os
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,11 +17,13 @@ class Settings:
     index: str
     es: str | None = field(repr=False)
     events: Path
+    logging: bool  # without it, a log that is there can still be read and erased from
     host: str
     port: int
     workers: int
     origins: tuple[str, ...]  # as `parse_origin` gives them
     api_key: str | None = field(repr=False)
+    admin_key: str | None = field(repr=False)
 
     def __post_init__(self) -> None:
         if self.api_key is None and not is_loopback(self.host):
@@ -28,8 +31,17 @@ class Settings:
                 f"Other machines can reach {self.host or 'every address'}, "
                 "so set HYBRID_API_KEY to a secret that they must send."
             )
-        if self.api_key is not None and not re.fullmatch(r"[!-~]+", self.api_key):
-            raise RequestError("HYBRID_API_KEY travels in a header: use ASCII characters and no spaces.")
+        if self.admin_key and self.admin_key == self.api_key:
+            raise RequestError(
+                "Whoever may search could write too: give HYBRID_ADMIN_KEY a secret of its own."
+            )
+
+
+def read_key(variable: str) -> str | None:
+    key = os.environ.get(variable, "").strip()
+    if not re.fullmatch(r"[!-~]*", key):
+        raise RequestError(f"{variable} travels in a header: use ASCII characters and no spaces.")
+    return key or None
 
 
 def is_loopback(host: str) -> bool:

@@ -1,66 +1,55 @@
-"""Between HTTP and Structs: query strings and bodies in, JSON and statuses out."""
+"""How a handler's `data` and `query` are read: as strictly as a request is in Python and `--batch`."""
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, TypeVar
-from urllib.parse import parse_qsl
+from typing import Any
+from urllib.parse import parse_qsl, unquote
 
 import msgspec
+from litestar import Request
+from litestar.datastructures import State
 from msgspec import Struct, inspect
-from starlette.exceptions import HTTPException
-from starlette.requests import Request
-from starlette.responses import Response
 
-from hybrid.errors import HybridError, NotFoundError, RequestError
+from hybrid.errors import RequestError
+from hybrid.web.caller import Caller
 
 MAX_BODY_BYTES = 1 << 20
 MAX_PARAMETERS = 4000  # more than every list of a request at its longest
 
-S = TypeVar("S", bound=Struct)
+
+class Call(Request[None, Caller, State]):
+    """Litestar alone would take `"k": "3"`, and pass over a misspelt parameter, which may be a filter."""
+
+    @property
+    def caller(self) -> Caller:
+        return self.auth
+
+    @property
+    def path_params(self) -> dict[str, Any]:
+        given = self.scope["path_params"]  # `Edge` left them encoded
+        return {name: unquote(value) if isinstance(value, str) else value for name, value in given.items()}
+
+    @property
+    def query_params(self) -> Any:
+        if shape := self._annotation("query"):
+            return read_query(self.scope["query_string"], shape)
+        return super().query_params
+
+    async def body(self) -> bytes:
+        body = await super().body()
+        if not body and self._annotation("data"):
+            raise RequestError("Bad request: the body is empty, and JSON is expected.")
+        return body
+
+    async def json(self) -> Any:
+        return read_json(await self.body(), self._annotation("data") or Any)
+
+    def _annotation(self, argument: str) -> Any:
+        found = self.route_handler.parsed_fn_signature.parameters.get(argument)
+        return found and found.annotation
 
 
-class Failure(Struct):
-    """The body of every answer that is not a success."""
-
-    error: str
-
-
-class Json(Response):
-    media_type = "application/json"
-
-    def render(self, content: Any) -> bytes:
-        return msgspec.json.encode(content)
-
-
-def failure(status: int, message: str, headers: Mapping[str, str] | None = None) -> Response:
-    # A message may quote a request, and a request may hold half a surrogate pair.
-    return Json(Failure(message.encode(errors="replace").decode()), status, headers)
-
-
-async def report(_: Request, error: Exception) -> Response:
-    """Answer with what went wrong, where that is the caller's business."""
-    match error:
-        case HTTPException():
-            return failure(error.status_code, error.detail, error.headers)
-        case RequestError():
-            return failure(400, str(error))
-        case NotFoundError():
-            return failure(404, str(error))
-        case HybridError():
-            return failure(503, str(error), {"Retry-After": "1"})
-    return failure(500, "The server failed; its log says why.")
-
-
-async def read_body[S: Struct](request: Request, shape: type[S]) -> S:
-    too_large = int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES
-    body = bytearray()
-    if not too_large:
-        async for chunk in request.stream():
-            body += chunk
-            if too_large := len(body) > MAX_BODY_BYTES:
-                break
-    if too_large:
-        raise HTTPException(413, f"The body is larger than {MAX_BODY_BYTES:,} bytes.")
+def read_json[T](body: bytes, shape: type[T]) -> T:
     try:
         return msgspec.convert(_decoder.decode(body), shape)
     except (msgspec.DecodeError, UnicodeError) as error:
@@ -72,18 +61,22 @@ async def read_body[S: Struct](request: Request, shape: type[S]) -> S:
 def _number(text: str) -> float:
     """To JSON Schema, and to clients with one type of number, 1990.0 is an integer."""
     number = float(text)
-    return int(number) if number.is_integer() else number
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number
 
 
 _decoder = msgspec.json.Decoder(float_hook=_number)
 
 
-def read_query[S: Struct](request: Request, shape: type[S]) -> S:
+def read_query[S: Struct](text: bytes, shape: type[S]) -> S:
     """A list is a repeated parameter, and a mapping is written `where[country]=France`."""
     try:
-        text = request.scope["query_string"].decode()
-        pairs = parse_qsl(text, keep_blank_values=True, errors="strict", max_num_fields=MAX_PARAMETERS)
+        pairs = parse_qsl(
+            text.decode(), keep_blank_values=True, errors="strict", max_num_fields=MAX_PARAMETERS
+        )
         fields = _gather(pairs, _containers(shape))
+        match fields.get("facets"):
+            case [flag] if flag.lower() in ("true", "false", "1", "0"):
+                fields["facets"] = flag  # and not a column of that name
         given = msgspec.convert(fields, shape, strict=False)
     except (msgspec.ValidationError, ValueError) as error:
         raise RequestError(f"Bad request: {error}.") from error
