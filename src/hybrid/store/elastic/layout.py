@@ -25,6 +25,7 @@ Json = dict[str, Any]
 
 DIGEST_LENGTH = 16
 _LONGEST_SPELLING = 8000  # characters: no filter is longer, and a term may have 32,766 bytes
+_NOT_IN_FORMAT_1 = ALSO_EXTRA | {"source"}
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _TYPES: dict[str, Json] = {
     "keyword": {"type": "keyword", "ignore_above": 1024},
@@ -96,8 +97,8 @@ class Layout:
     def document(self, movie: Movie) -> Json:
         """The film and its columns."""
         document: Json = msgspec.to_builtins(movie)
-        if not self.columns.typed:  # its mapping is strict, and `extra` has these fields' columns
-            document = {name: value for name, value in document.items() if name not in ALSO_EXTRA}
+        if not self.columns.typed:  # its mapping is strict
+            document = {name: value for name, value in document.items() if name not in _NOT_IN_FORMAT_1}
             return document | {"search": {"labels": list(map(key, format1_labels(movie)))}}
         document["search"] = {"labels": list(map(key, cell_labels(movie)))}
         for write in self._writers:
