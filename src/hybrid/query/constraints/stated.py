@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from hybrid.schema.filters import ALL, Filter
 
-LATEST = -1  # as a position in a series
+LATEST, EARLIEST = -1, -2  # as positions in a series. "Episode 1" need not be the earliest
 
 
 class Firmness(IntEnum):
@@ -34,7 +34,7 @@ class Constraint(Struct, frozen=True):
     boost: Boost | None = None
     sort: str | None = None  # as a request spells it
     like: tuple[str, ...] = ()  # titles, as typed
-    position: int = 0  # in the series that the remaining words name: from 1, or LATEST
+    position: int = 0  # in the series that the remaining words name: a number, LATEST or EARLIEST
 
 
 class Stated(Struct, frozen=True):

@@ -1,0 +1,164 @@
+"""From a query's text to what it states. A known title wins, and a doubtful word stays a word."""
+
+from msgspec.structs import replace
+
+from hybrid.analysis.analyzer import Analyzer
+from hybrid.analysis.normalize import has_han
+from hybrid.analysis.vocabulary import Term, Vocabulary
+from hybrid.query.constraints import operators
+from hybrid.query.constraints.catalog import Catalog, is_mostly_titles
+from hybrid.query.constraints.facts import CatalogFacts
+from hybrid.query.constraints.meanings import RULES, meant
+from hybrid.query.constraints.order import read_order
+from hybrid.query.constraints.phrases import GLUE, NOUNS, WORDS, Phrase, Sentence
+from hybrid.query.constraints.stated import Boost, Constraint, Firmness, Stated
+from hybrid.query.constraints.titles import is_misspelt_title, is_unfinished_title, title_inside
+from hybrid.query.constraints.wordings.grammar import grammar
+from hybrid.query.constraints.wordings.tokens import tokenize
+from hybrid.query.spelling.speller import Speller
+
+_MOST_TOKENS = 48
+_MOST_WORDS = 6  # with more left over, the text describes a film
+_IDLE = (GLUE - {"ask"}) | WORDS | {"genre", "film"}  # rules that are no reason to read a query
+_OPTIONAL = frozenset({"sort", "good", "gems", "adults"})  # dropped where the catalogue cannot tell
+_VAGUE_YEARS = ("new", "modern", "old", "classic")
+_LEAST_CREDITS = 3  # for a bare surname to mean a person
+
+
+class ConstraintReader:
+    def __init__(self, facts: CatalogFacts, vocabulary: Vocabulary, speller: Speller, analyzer: Analyzer) -> None:
+        self._catalog = Catalog(facts, vocabulary, speller.titles, analyzer)
+        self._idle = _IDLE - {"film"} if len(facts.kinds) > 1 else _IDLE
+
+    def read(self, text: str) -> Stated | None:
+        """None if the text is only words."""
+        tokens = tokenize(text)
+        wordings = grammar(chinese=has_han(text))
+        if len(tokens) > _MOST_TOKENS or not wordings.may_match(tokens):
+            return None
+        sentence = Sentence(self._catalog, wordings, text, tokens)
+        if all(phrase.rule in self._idle and len(phrase.meanings) < 2 for phrase in sentence.phrases):
+            return None
+        if title := title_inside(sentence):
+            return None if title == text else Stated(title, [])
+        is_unfinished = is_unfinished_title(sentence)
+        if is_unfinished and sentence.phrases[-1].rule != "position":
+            return None
+        stated = _read(sentence)
+        if stated and stated.constraints and stated.constraints[-1].position > 0:
+            return stated  # "john wick 3" begins a title, and is one slip from "john wick 2"
+        return None if not stated or is_unfinished or is_misspelt_title(sentence, stated) else stated
+
+
+def _read(sentence: Sentence) -> Stated | None:
+    operators.read_likeness(sentence)
+    sentence.find_names()
+    operators.read_roles(sentence)
+    operators.read_negations(sentence)
+    _settle_asking(sentence)
+    terms = sentence.catalog.terms(_words(sentence)) if sentence.having(*WORDS) else []
+    if len(terms) > _MOST_WORDS:
+        return None
+    read_order(sentence, terms)
+    _settle_wordings(sentence, terms)
+    operators.join_alternatives(sentence)
+
+    has_reason = any(
+        (each.constraint and (each.rule != "genre" or len(each.meanings) != 1)) or each.rule == "needless"
+        for each in sentence.phrases
+    )
+    names = _settle_people(sentence, as_filters=has_reason)
+    if not has_reason and not names:
+        return _without_asking(sentence)
+    constraints = [
+        replace(phrase.constraint, text=sentence.typed(phrase.start, phrase.stop))
+        for phrase in sentence.phrases
+        if phrase.constraint
+    ]
+    return Stated(" ".join(filter(None, [*names, _words(sentence)])), constraints)
+
+
+def _settle_asking(sentence: Sentence) -> None:
+    """ "Play", "so" and "please" only ask at the ends of a query. An operator that took nothing is a word."""
+    said = [phrase for phrase in sentence.phrases if phrase.rule not in GLUE]
+    for phrase in sentence.phrases:
+        if phrase.rule == "ask" and phrase.is_weak and said and phrase.start > said[0].start:
+            if sentence.tokens[phrase.start] not in ("please", "pls", "plz", "thanks", "thank", "谢"):
+                phrase.rule = "word"
+        elif phrase.rule in ("role", "role_after", "like", "like_after", "not", "not_after"):
+            neighbours = sentence.beside(phrase, -1), sentence.beside(phrase, 1)
+            is_among_words = any(each and each.rule in WORDS for each in neighbours)
+            is_glue = all(sentence.plain(at).rule != "word" for at in range(phrase.start, phrase.stop))
+            phrase.rule = "word" if (is_among_words or phrase.rule == "not") and not is_glue else "glue"
+
+
+def _settle_wordings(sentence: Sentence, terms: list[Term | None]) -> None:
+    """Gives each wording its constraint, or turns it back into words."""
+    catalog = sentence.catalog
+    is_dated = any(each.rule == "year" for each in sentence.phrases) or (not terms and sentence.having("period"))
+    wordings = [each for each in sentence.phrases if each.rule in RULES and not each.constraint]
+    for phrase in [each for each in wordings if not _is_meant(sentence, each, terms)]:
+        phrase.rule = "glue" if phrase.rule in NOUNS else "words"
+    for phrase in wordings:
+        if phrase.rule in _VAGUE_YEARS and is_dated:
+            phrase.rule = "filler"  # "classic 80s horror"
+        elif phrase.rule in RULES:
+            phrase.constraint = meant(catalog, phrase.meanings, phrase.values)
+            if not phrase.constraint and phrase.rule not in NOUNS:
+                phrase.rule = "needless" if phrase.rule in _OPTIONAL and not terms else "words"
+
+
+def _is_meant(sentence: Sentence, phrase: Phrase, terms: list[Term | None]) -> bool:
+    """Is it a request, given the words around it? `terms` are those of the words that no wording took."""
+    if not terms:
+        return True
+    before, after = (sentence.beside(phrase, step, frozenset()) for step in (-1, 1))
+    if phrase.rule == "genre":
+        return not (after and after.rule == "word")  # "music teacher"
+    if phrase.rule in NOUNS:
+        return phrase.rule == "films" or not is_mostly_titles(terms)  # "the office show" is a title
+    if not phrase.is_weak:
+        return True
+    is_plural = any(sentence.tokens[each.start].isascii() for each in sentence.having("films"))
+    if not all(terms):
+        return is_plural
+    if phrase.rule == "period" and phrase.values[0].low == phrase.values[0].high:
+        return is_plural  # "dune 2021" is a title and its year
+    is_han = not sentence.tokens[phrase.start].isascii()
+    if is_han and phrase.stop - phrase.start == 1 and any(each and each.rule == "word" for each in (before, after)):
+        return False  # a character of some longer word
+    is_request = any(each.constraint or (each.rule in RULES and not each.is_weak) for each in sentence.phrases)
+    if is_plural or (is_request and (phrase.rule == "sort" or not is_mostly_titles(terms))):
+        return True
+    is_adjective = phrase.rule in ("origin", "period", "sort") and after is not None
+    return is_adjective and len(terms) <= 2 and not is_mostly_titles(terms)
+
+
+def _settle_people(sentence: Sentence, *, as_filters: bool) -> list[str]:
+    """A name beside constraints filters. In "nolan movies" it is searched for, and his own films lead."""
+    names = []
+    for phrase in sentence.having("person"):
+        assert phrase.person
+        is_asked = as_filters or (sentence.having("films") and not sentence.having(*WORDS))
+        if not is_asked or (phrase.person.by_surname and sum(phrase.person.credits) < _LEAST_CREDITS):
+            phrase.rule = "words"
+        elif as_filters:
+            phrase.constraint = Constraint("", operators.credited(phrase.person), Firmness.CENTRAL)
+        else:
+            phrase.constraint = Constraint("", boost=Boost(operators.credited(phrase.person)))
+            names.append(phrase.person.name)
+    return names
+
+
+def _words(sentence: Sentence) -> str:
+    runs = sentence.runs(WORDS, between=frozenset({"glue", "and", "or"}))
+    return " ".join(sentence.typed(run[0].start, run[-1].stop) for run in runs)
+
+
+def _without_asking(sentence: Sentence) -> Stated | None:
+    said = [phrase for phrase in sentence.phrases if phrase.rule not in GLUE | NOUNS]
+    if not said:
+        return Stated("", []) if sentence.having("films") and sentence.having("ask") else None
+    if not any(each.stop <= said[0].start or each.start >= said[-1].stop for each in sentence.having("ask")):
+        return None
+    return Stated(sentence.typed(said[0].start, said[-1].stop), [])
