@@ -25,10 +25,16 @@ _MOSTLY = 0.5
 
 
 class Catalog:
-    def __init__(self, facts: CatalogFacts, vocabulary: Vocabulary, titles: Lexicon, analyzer: Analyzer) -> None:
+    def __init__(
+        self, facts: CatalogFacts, vocabulary: Vocabulary, titles: Lexicon, analyzer: Analyzer
+    ) -> None:
         self.facts, self.vocabulary, self.titles, self.analyzer = facts, vocabulary, titles, analyzer
-        self.countries = lru_cache(256)(lambda group: tables.spelled(tables.countries(), group, facts.countries))
-        self.languages = lru_cache(256)(lambda group: tables.spelled(tables.languages(), group, facts.languages))
+        self.countries = lru_cache(256)(
+            lambda group: tables.spelled(tables.countries(), group, facts.countries)
+        )
+        self.languages = lru_cache(256)(
+            lambda group: tables.spelled(tables.languages(), group, facts.languages)
+        )
         self.mood_words = lru_cache(64)(self._mood_words)
 
     @cached_property
@@ -71,7 +77,9 @@ class Catalog:
         values = []
         for key in map(genre_key, names):
             key = _GENRE_KEYS.get(key, key)
-            values += self.genres.get(key) or ([] if exactly else self.genres.get(_STAND_INS.get(key, ""), []))
+            values += self.genres.get(key) or (
+                [] if exactly else self.genres.get(_STAND_INS.get(key, ""), [])
+            )
             if not self.facts.genres and self.term(genre_term(key)):
                 values.append(key)
         return Equals("genres", list(dict.fromkeys(values))) if values else None
@@ -102,7 +110,7 @@ class Catalog:
         return found
 
     def person(self, key: str) -> Person | None:
-        """By a full name or a surname, run together, unless it is more often a title, a character or a word."""
+        """By a full name, run together, or by a surname that is not more often a title or a plain word."""
         person = self.facts.people.find(key)
         if person and person.by_surname:
             term = self.term(stem(key))

@@ -51,7 +51,9 @@ def _year(catalog: Catalog, comparison: str, span: Span | float) -> Constraint |
 
 
 def _recent(catalog: Catalog, years: int) -> Constraint | None:
-    return _filter(Range("year", gte=catalog.newest_year - years) if catalog.has_years else None, Firmness.VAGUE)
+    return _filter(
+        Range("year", gte=catalog.newest_year - years) if catalog.has_years else None, Firmness.VAGUE
+    )
 
 
 def _old(catalog: Catalog, years: int) -> Constraint | None:
@@ -100,7 +102,9 @@ def _foreign(catalog: Catalog) -> Constraint | None:
 
 
 def _kind(catalog: Catalog, kind: str = "") -> Constraint | None:
-    return _filter(Equals("kind", [kind]) if kind and len(catalog.facts.kinds) > 1 else None, Firmness.CENTRAL)
+    return _filter(
+        Equals("kind", [kind]) if kind and len(catalog.facts.kinds) > 1 else None, Firmness.CENTRAL
+    )
 
 
 def _genre(catalog: Catalog, name: str) -> Constraint | None:
@@ -114,7 +118,12 @@ def _genre(catalog: Catalog, name: str) -> Constraint | None:
 def _sort(catalog: Catalog, sort: str, _count: float = 0) -> Constraint | None:
     """The request says how many hits it wants, whatever "top 10" does."""
     facts = catalog.facts
-    has = {"rating": facts.ratings, "votes": facts.votes, "runtime": facts.has_runtimes, "year": catalog.has_years}
+    has = {
+        "rating": facts.ratings,
+        "votes": facts.votes,
+        "runtime": facts.has_runtimes,
+        "year": catalog.has_years,
+    }
     return Constraint("", sort=sort) if has[sort.partition(":")[0]] else None
 
 

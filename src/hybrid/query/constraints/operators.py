@@ -15,7 +15,13 @@ _MOST_LIKED = 5
 _MAIN_ROLE = 0.3  # of the credits in a person's foremost role
 _ONLY_GLUE = frozenset({"glue", "filler"})
 _DESCRIBING = frozenset({"about", "where", "who", "whose", "when", "讲"})
-_ALTERNATIVES = {"origin": "or and", "language": "or", "period": "or and", "year": "or", "certificate": "or and"}
+_ALTERNATIVES = {
+    "origin": "or and",
+    "language": "or",
+    "period": "or and",
+    "year": "or",
+    "certificate": "or and",
+}
 _ALTERNATIVES |= {"genre": "or", "mood": "or", "credit": "or"}
 
 
@@ -64,7 +70,9 @@ def _titles_from(sentence: Sentence, start: int, *, guess: bool) -> list[tuple[i
     titles: list[tuple[int, int]] = []
     while len(titles) < _MOST_LIKED and (stop := _title_stop(sentence, start, guess=guess, first=not titles)):
         if stop < len(sentence.tokens) and sentence.tokens[stop].isdecimal():
-            years = [each for each in sentence.having("period") if each.start == stop and each.stop == stop + 1]
+            years = [
+                each for each in sentence.having("period") if each.start == stop and each.stop == stop + 1
+            ]
             stop += len(years)  # "like Dune 1984"
         titles.append((start, stop))
         joins = [each for each in sentence.having("and", "or") if each.start == stop]
@@ -153,11 +161,17 @@ def _may_negate_topics(sentence: Sentence, negation: Phrase) -> bool:
     """ "War films without Nazis" rules something out. "A man without a past" describes a film."""
     before = sentence.beside(negation, -1)
     if before is None or before.rule == "not":
-        return any(each.rule in RULES and each.rule != "film" and not each.is_weak for each in sentence.phrases)
+        return any(
+            each.rule in RULES and each.rule != "film" and not each.is_weak for each in sentence.phrases
+        )
     if before.rule not in WORDS or sentence.pauses_before(negation.start) or "but" in sentence.tokens:
         return True
     if not _DESCRIBING.isdisjoint(sentence.tokens[: negation.start]):
-        return bool(sentence.having("films")) and sentence.tokens[negation.start] in ("not", "except", "excluding")
+        return bool(sentence.having("films")) and sentence.tokens[negation.start] in (
+            "not",
+            "except",
+            "excluding",
+        )
     if sentence.having("films", "genre"):
         return True
     terms = sentence.catalog.terms(sentence.typed(before.start, before.stop))
@@ -183,7 +197,7 @@ def _operand(sentence: Sentence, after: Phrase, *, topics: bool) -> Sequence[Phr
 
 
 def _is_listed(sentence: Sentence, last: Phrase, following: Phrase) -> bool:
-    """Does a negation reach on to the next phrase? It does in "no horror or gore", not in "no horror, short"."""
+    """A negation reaches on to the next phrase in "no horror or gore", but not in "no horror, short"."""
     join = sentence.beside(last, 1, frozenset())
     if join and join.rule == "or":
         return True
@@ -220,7 +234,13 @@ def join_alternatives(sentence: Sentence) -> None:
         other = sentence.beside(phrase, 1) if phrase.constraint else None
         if other and (test := _joined(sentence, phrase, other)):
             assert phrase.constraint
-            _stated(sentence, phrase.start, other.stop, other.rule, Constraint("", test, phrase.constraint.firmness))
+            _stated(
+                sentence,
+                phrase.start,
+                other.stop,
+                other.rule,
+                Constraint("", test, phrase.constraint.firmness),
+            )
         else:
             at += 1
 

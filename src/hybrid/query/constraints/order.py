@@ -29,7 +29,12 @@ def read_order(sentence: Sentence, terms: list[Term | None]) -> None:
             phrase.constraint = meant(sentence.catalog, [Meaning("sort", (sorts[phrase.rule],))], ())
             phrase.rule = "sorted" if phrase.constraint else "words"
         elif is_numbered or phrase.rule in _SORTS:
-            is_count = phrase.rule == "position" and not terms and sentence.having("films") and sentence.beside(phrase, 1)
+            is_count = (
+                phrase.rule == "position"
+                and not terms
+                and sentence.having("films")
+                and sentence.beside(phrase, 1)
+            )
             phrase.rule = "filler" if is_count else "word"  # "5 good comedies"
             terms += [] if is_count else [None]
 
@@ -44,7 +49,9 @@ def _names_series(sentence: Sentence, phrase: Phrase, terms: list[Term | None]) 
         return False
     if phrase.rule in ("position", "ordinal") and phrase.argument not in range(1, _LONGEST_SERIES):
         return False
-    if phrase.rule == "position" and (phrase.start < runs[0][-1].stop or sentence.beside(phrase, 1, GLUE | NOUNS)):
+    if phrase.rule == "position" and (
+        phrase.start < runs[0][-1].stop or sentence.beside(phrase, 1, GLUE | NOUNS)
+    ):
         return False  # "3 idiots"
     key = sentence.key(runs[0][0].start, runs[0][-1].stop)
     if sentence.catalog.is_title(key) or (all(terms) and sentence.catalog.title_starting(key)):
@@ -57,4 +64,8 @@ def _asks_for_order(sentence: Sentence, phrase: Phrase, terms: list[Term | None]
         return not terms
     if phrase.rule == "latest":
         return all(terms)
-    return bool(sentence.having("films", "genre")) and (not terms or _is_plural(sentence)) and phrase.rule == "first"
+    return (
+        bool(sentence.having("films", "genre"))
+        and (not terms or _is_plural(sentence))
+        and phrase.rule == "first"
+    )

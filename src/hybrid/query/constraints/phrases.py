@@ -50,7 +50,9 @@ class Sentence:
         tokens, genres, at = self.tokens, self.catalog.genre_spellings, 0
         while at < len(tokens):
             if match := matcher.longest(at):
-                phrase = Phrase(at, match.stop, match.meanings[0].rule, match.is_weak, match.meanings, match.values)
+                phrase = Phrase(
+                    at, match.stop, match.meanings[0].rule, match.is_weak, match.meanings, match.values
+                )
             else:
                 phrase = self.plain(at)
             key = ""

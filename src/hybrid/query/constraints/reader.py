@@ -26,7 +26,9 @@ _LEAST_CREDITS = 3  # for a bare surname to mean a person
 
 
 class ConstraintReader:
-    def __init__(self, facts: CatalogFacts, vocabulary: Vocabulary, speller: Speller, analyzer: Analyzer) -> None:
+    def __init__(
+        self, facts: CatalogFacts, vocabulary: Vocabulary, speller: Speller, analyzer: Analyzer
+    ) -> None:
         self._catalog = Catalog(facts, vocabulary, speller.titles, analyzer)
         self._idle = _IDLE - {"film"} if len(facts.kinds) > 1 else _IDLE
 
@@ -95,7 +97,9 @@ def _settle_asking(sentence: Sentence) -> None:
 def _settle_wordings(sentence: Sentence, terms: list[Term | None]) -> None:
     """Gives each wording its constraint, or turns it back into words."""
     catalog = sentence.catalog
-    is_dated = any(each.rule == "year" for each in sentence.phrases) or (not terms and sentence.having("period"))
+    is_dated = any(each.rule == "year" for each in sentence.phrases) or (
+        not terms and sentence.having("period")
+    )
     wordings = [each for each in sentence.phrases if each.rule in RULES and not each.constraint]
     for phrase in [each for each in wordings if not _is_meant(sentence, each, terms)]:
         phrase.rule = "glue" if phrase.rule in NOUNS else "words"
@@ -125,9 +129,15 @@ def _is_meant(sentence: Sentence, phrase: Phrase, terms: list[Term | None]) -> b
     if phrase.rule == "period" and phrase.values[0].low == phrase.values[0].high:
         return is_plural  # "dune 2021" is a title and its year
     is_han = not sentence.tokens[phrase.start].isascii()
-    if is_han and phrase.stop - phrase.start == 1 and any(each and each.rule == "word" for each in (before, after)):
+    if (
+        is_han
+        and phrase.stop - phrase.start == 1
+        and any(each and each.rule == "word" for each in (before, after))
+    ):
         return False  # a character of some longer word
-    is_request = any(each.constraint or (each.rule in RULES and not each.is_weak) for each in sentence.phrases)
+    is_request = any(
+        each.constraint or (each.rule in RULES and not each.is_weak) for each in sentence.phrases
+    )
     if is_plural or (is_request and (phrase.rule == "sort" or not is_mostly_titles(terms))):
         return True
     is_adjective = phrase.rule in ("origin", "period", "sort") and after is not None

@@ -34,7 +34,9 @@ def to_kql(test: Filter) -> str:
             return f"{column}:{gte}"
         case Range(column):
             bounds = {sign: getattr(test, name) for name, sign in _SIGNS.items()}
-            return " and ".join(f"{column} {sign} {bound}" for sign, bound in bounds.items() if bound is not None)
+            return " and ".join(
+                f"{column} {sign} {bound}" for sign, bound in bounds.items() if bound is not None
+            )
         case AnyTerm(terms):
             return _any([quoted(term.lstrip("=").replace("_", " ")) for term in terms])
         case Not(inner):

@@ -22,8 +22,8 @@ _UNRATED = frozenset({"nr", "ur", "unrated", "notrated", "未分级"})
 _PREFIX = re.compile(r"^\s*(?:rated\s+|[A-Za-z]{2,3}\s*[:/]\s*)", re.IGNORECASE)  # "US:PG-13"
 
 # As they are typed. The others are certificates only beside a word such as "rated".
-UNMISTAKABLE = ("pg", "pg 13", "nc 17", "tv y", "tv y 7", "tv g", "tv pg", "tv 14", "tv ma", "12 a", "ma 15")
-UNMISTAKABLE += ("r 18", "fsk 0", "fsk 6", "fsk 12", "fsk 16", "fsk 18", "unrated", "not rated")
+UNMISTAKABLE = ["pg", "pg 13", "nc 17", "tv y", "tv y 7", "tv g", "tv pg", "tv 14", "tv ma", "12 a", "ma 15"]
+UNMISTAKABLE += ["r 18", "fsk 0", "fsk 6", "fsk 12", "fsk 16", "fsk 18", "unrated", "not rated"]
 SHORT = ("g", "r", "u", "m", "x", "ua", "ma", "nr", "12", "15", "16", "18")
 
 

@@ -1,0 +1,120 @@
+"""Which of the films that a name finds make up its series, and which of those is the third, or the latest?
+
+Catalogues seldom say. But the films of a series have its name in their titles, or else in their hero's, and
+they share people and characters, which tells "Rocky Balboa" from "The Rocky Horror Picture Show".
+"""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from hybrid.analysis.fields import Field
+from hybrid.analysis.titles import without_article
+from hybrid.analysis.vocabulary import Vocabulary
+from hybrid.analysis.wordlists import CHINESE_DIGITS, NUMBERS
+from hybrid.query.constraints.stated import EARLIEST, LATEST
+from hybrid.schema.arrays import Bools, Floats
+from hybrid.schema.record import ENTRY, TERM_SHIFT
+from hybrid.store.candidates import Candidates
+
+_RARE = 0.45  # of the greatest idf: a term so rare is a name that two films do not share by chance
+_KIN, _CLOSE_KIN = 2, 8  # such terms in common
+_MINOR = 0.04  # of the votes of the series' best known film: a short, or a film about the making of one
+_NUMBER = re.compile(r"(?:part|chapter|episode|volume|vol|第)?(.*)")
+
+
+class Series:
+    def __init__(
+        self, vocabulary: Vocabulary, films: Candidates, impacts: Floats, words: Sequence[str]
+    ) -> None:
+        """`words` are the name, and `impacts` those of its words: words x fields x films."""
+        self._vocabulary, self._films = vocabulary, films
+        self._name = "".join(without_article(words))
+        self._titles = [title.decode(errors="ignore") for title in films.titles]
+        self._names_in = cache(self._read_names)
+        years, votes = films.number("year"), films.number("votes")
+        # Of two films of one year, the first is the better known.
+        self.members = sorted(self._find(impacts > 0), key=lambda at: (years[at] or np.inf, -votes[at]))
+
+    def at(self, position: int) -> int | None:
+        """A place among the candidates, like each of `members`. None if there is no such film."""
+        if len(self.members) < 2:
+            return None
+        if position in (EARLIEST, LATEST):
+            return self.members[0 if position == EARLIEST else -1]
+        stated = {number: at for at in reversed(self.members) if (number := self._stated_number(at))}
+        if position in stated:
+            return stated[position]
+        order = self.members
+        if 1 in stated:  # prequels come first
+            order = sorted(order, key=lambda at: self._stated_number(at) or np.inf)
+        number = 0
+        for at in order:
+            number = self._stated_number(at) or number + 1
+            if number == position:
+                return at
+        return None
+
+    def _stated_number(self, at: int) -> int:
+        """Right after the name. "Harry Potter and the Deathly Hallows: Part 2" is not the second."""
+        number, title = int(self._films.number("sequel")[at]), self._titles[at]
+        if not number or not title.startswith(self._name):
+            return 0
+        match = _NUMBER.match(title.removeprefix(self._name).translate(CHINESE_DIGITS))
+        spellings = (str(number), *(word for word, digits in NUMBERS.items() if digits == str(number)))
+        return number if match and match[1].startswith(spellings) else 0
+
+    def _find(self, has: Bools) -> set[int]:
+        if not len(has):
+            return set()
+        in_title = has[:, : Field.SERIES + 1].any(axis=1)
+        titled = self._known(in_title.all(axis=0))
+        heroes = self._known(has[:, Field.CHARACTERS].all(axis=0))
+        members = self._related(titled)
+        if len(members) < 2:
+            return self._related(heroes | titled) if heroes else members
+        # "Fast Five" has only part of the name.
+        partly = self._known(in_title.any(axis=0), among=members) - members
+        members |= self._grown(members, partly, _CLOSE_KIN)
+        if all(self._titles[at] != self._name for at in members):  # "Raiders of the Lost Ark" has none of it
+            years = self._films.number("year")
+            first = min(years[at] for at in members)
+            members |= self._grown(members, {at for at in heroes if years[at] < first}, _CLOSE_KIN)
+        return members
+
+    def _known(self, chosen: Bools, among: set[int] | None = None) -> set[int]:
+        votes = self._films.number("votes")
+        most = votes[list(among) if among else chosen].max(initial=0)
+        return set((chosen & (votes >= _MINOR * most)).nonzero()[0].tolist())
+
+    def _related(self, named: set[int]) -> set[int]:
+        """The films that bear just the name or a number after it, else the best known; and their kin."""
+        if not named:
+            return named
+        if not any(map(self._names_in, named)):
+            return {at for at in named if self._titles[at].startswith(self._name)}
+        sure = {at for at in named if self._titles[at] == self._name or self._stated_number(at)}
+        sure = sure or {max(named, key=lambda at: self._films.priors[at])}
+        return self._grown(sure, named, _KIN)
+
+    def _grown(self, members: set[int], others: set[int], least: int) -> set[int]:
+        members, waiting = set(members), list(members)
+        while waiting:
+            own = self._names_in(waiting.pop())
+            kin = [at for at in others - members if len(own & self._names_in(at)) >= least]
+            members.update(kin)
+            waiting += kin
+        return members
+
+    def _read_names(self, at: int) -> set[int]:
+        """The film's rare terms among its people and characters."""
+        record = self._films.records[at]
+        entries = np.frombuffer(record, ENTRY, offset=int.from_bytes(record[4:8], "little"))
+        fields = entries >> 3 & 7
+        numbers = entries[(fields == Field.PEOPLE) | (fields == Field.CHARACTERS)] >> TERM_SHIFT
+        facts = self._vocabulary.facts
+        # A term that is new since the build is past the end, and rare.
+        idfs = facts.take(numbers, axis=0, mode="clip")[:, 0]
+        return set(numbers[(numbers >= len(facts)) | (idfs >= _RARE * self._vocabulary.rarest_idf)].tolist())
