@@ -14,4 +14,4 @@ class Index(IndexReader):
 
     def users(self) -> list[str]:
         """A few ids from the ratings, to try personal ranking with."""
-        return list(self.searcher().model.taste.example_users)
+        return []

@@ -8,8 +8,9 @@ from typer import Option
 
 import hybrid
 from hybrid.cli.options import DEFAULT_INDEX, AsJson, EsUrl, Fields, IndexName, pairs
+from hybrid.cli.steps import steps
 from hybrid.cli.summary import say_read
-from hybrid.cli.terminal import say, shorten, show, show_json, stopwatch, table
+from hybrid.cli.terminal import say, shorten, show, show_json, table
 from hybrid.errors import RequestError
 
 if TYPE_CHECKING:
@@ -61,20 +62,19 @@ def evaluate(
     from hybrid.evaluate.output import files
 
     files.prepare(html, trec, inputs=[path for path in (judgments, ratings) if path])
-    progress = stopwatch()
-    evaluation = evaluate_index(
-        hybrid.open(name, es),
-        name,
-        judgments=judgments,
-        ratings=ratings,
-        fields=pairs(fields, "--field"),
-        limit=queries or None,
-        vectors=vectors,
-        worst=worst,
-        seed=seed,
-        progress=progress,
-    )
-    progress("Done")
+    with steps() as progress:
+        evaluation = evaluate_index(
+            hybrid.open(name, es),
+            name,
+            judgments=judgments,
+            ratings=ratings,
+            fields=pairs(fields, "--field"),
+            limit=queries or None,
+            vectors=vectors,
+            worst=worst,
+            seed=seed,
+            progress=progress,
+        )
     say_read(evaluation.files)
     if as_json:
         show_json(evaluation.report)

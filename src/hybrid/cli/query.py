@@ -23,8 +23,11 @@ def query(
     fields: dict[str, Any],
     mode: Annotated[
         Literal["ranked", "fused", "bm25", "knn"] | None,
-        typer.Option(help="One recall leg, both fused, or both re-ranked (the default)."),
+        typer.Option(help="One retriever, both fused, or both re-ranked (the default)."),
     ] = None,
+    literal: Annotated[
+        bool, typer.Option("--literal", help="Read no constraints: words are only words.")
+    ] = False,
     as_json: AsJson = False,
     batch: Annotated[
         str | None, typer.Option(metavar="FILE", help="Answer one JSON request a line; - is stdin.")
@@ -38,6 +41,8 @@ def query(
     """Search for films."""
     if mode:
         fields["mode"] = mode
+    if literal:
+        fields["literal"] = True
     if batch is not None:
         if words or show_request:
             raise typer.BadParameter("it goes with neither TEXT nor --show-request.", param_hint="--batch")
@@ -74,11 +79,15 @@ def _show(response: Response, fields: dict[str, Any], as_json: bool) -> None:
 
 def _show_request(name: str, es: str | None, fields: dict[str, Any]) -> None:
     from hybrid.schema.messages import parse_request
+    from hybrid.store.elastic.layout import Layout
     from hybrid.store.elastic.requests import Shape, dev_tools
 
     index = hybrid.open(name, es=es)
-    recall = index.recall_request(parse_request(fields))
+    searcher = index.searcher()
+    recall = searcher.plan(parse_request(fields)).retrieval
     if not es:
         say("This index is embedded. On Elasticsearch, built from the same files, the request would be:")
-    shape = getattr(index.searcher().reader, "shape", Shape(index.store.live().about["films"]))
+    shape = getattr(searcher.reader, "shape", None) or Shape(
+        index.store.live().about["films"], 1, Layout(searcher.reader.columns())
+    )
     show(*dev_tools(name, recall, shape).rstrip("\n").split("\n"))

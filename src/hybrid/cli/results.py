@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from hybrid.cli.terminal import counted, say, shorten, show, table
 
 if TYPE_CHECKING:
-    from hybrid.schema.messages import Hit, Response
+    from hybrid.schema.messages import Hit, Response, Understood
 
 TITLE_CELLS, GENRE_CELLS = 48, 34
 _HEADER = ("#", "title", "year", "genres", "rating", "score", "id")
@@ -19,10 +19,14 @@ def show_response(response: Response, offset: int = 0) -> None:
         say(f"Films like {film.title} ({f'{film.year}, ' if film.year else ''}id {film.id}).")
     if response.corrected:
         say(f'Showing results for "{response.corrected}".')
+    say(*map(_meaning, response.understood))
+    if response.user_known is False:
+        say("That user has no ratings, so this is a visitor's ranking.")
     show(*hit_lines(response.hits, offset))
     if response.facets and response.total:
-        decades = {f"{decade}s": count for decade, count in sorted(response.facets.decades.items())}
-        show("", f"Genres: {_counts(response.facets.genres)}", f"Decades: {_counts(decades)}")
+        show(
+            "", *(f"{name.capitalize()}: {_counts(name, values)}" for name, values in response.facets.items())
+        )
     if response.total:
         say(f"{len(response.hits)} of {counted(response.total, 'film')}, in {response.took_ms:.1f} ms.")
     else:
@@ -68,5 +72,12 @@ def _plain(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def _counts(counts: Mapping[str, int]) -> str:
-    return ", ".join(f"{name} {count:,}" for name, count in counts.items())
+def _counts(name: str, values: Mapping[str, object]) -> str:
+    plural = "s" if name == "decades" else ""
+    return ", ".join(f"{value}{plural} {count}" for value, count in values.items())
+
+
+def _meaning(read: Understood) -> str:
+    meanings = {"": read.filter, "sorted by ": read.sort, "favouring ": read.boost, "like ": read.like}
+    meaning = ", ".join(f"{name}{value}" for name, value in meanings.items() if value)
+    return f'{"Gave up" if read.relaxed else "Read"} "{read.text}": {meaning}.'

@@ -4,7 +4,7 @@ import functools
 import inspect
 import re
 from collections.abc import Callable
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import typer
 from typer import Option
@@ -34,15 +34,21 @@ def request_fields(
     where: Annotated[
         list[str] | None, _repeated("--where", "COLUMN=VALUE", "Only films with this value.")
     ] = None,
+    kql: Annotated[
+        str | None, Option("--filter", metavar="KQL", help="Only films that pass this filter.")
+    ] = None,
     user: Annotated[str | None, Option(metavar="ID", help="Rank for this user from the ratings.")] = None,
     recent: Annotated[list[str] | None, _repeated("--recent", "ID", "A film just liked.")] = None,
     skipped: Annotated[list[str] | None, _repeated("--skipped", "ID", "A film just passed over.")] = None,
     unseen: Annotated[bool, Option("--unseen", help="Leave out the user's rated and recent films.")] = False,
     sort: Annotated[
-        Literal["year", "rating", "votes"] | None, Option(help="Order by this, highest first.")
+        str | None, Option(metavar="ORDER", help="year, rating or votes; or COLUMN:asc or COLUMN:desc.")
     ] = None,
     explain: Annotated[bool, Option("--explain", help="Show each score as named parts.")] = False,
     facets: Annotated[bool, Option("--facets", help="Count the matches by genre and decade.")] = False,
+    facet: Annotated[
+        list[str] | None, _repeated("--facet", "COLUMN", "Count the matches by this column.")
+    ] = None,
     details: Annotated[bool, Option("--details", help="Show aliases, plot, people and tags.")] = False,
 ) -> dict[str, Any]:
     """The fields of a request that these options set."""
@@ -54,13 +60,14 @@ def request_fields(
         "min_rating": min_rating,
         "person": person,
         "where": pairs(where, "--where") or None,
+        "filter": kql,
         "user": user,
         "recent": recent or None,
         "skipped": skipped or None,
         "unseen": unseen or None,
         "sort": sort,
         "explain": explain or None,
-        "facets": facets or None,
+        "facets": facet or facets or None,
         "details": details or None,
     }
     return {name: value for name, value in fields.items() if value is not None}

@@ -1,6 +1,7 @@
 """The term vectors that were learned from the catalogue."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -36,7 +37,7 @@ class TermVectors:
         """Whether this is a term of the catalogue that has no vector."""
         return number < MAX_TERMS and self._rows[number] == len(self.vectors) - 1
 
-    def embed(self, numbers: list[int]) -> Floats | None:
+    def embed(self, numbers: Sequence[int]) -> Floats | None:
         vectors = self.vectors.take(self.rows.take(numbers), axis=0).astype(np.float32)
         total: Floats = np.add.reduce(vectors)
         length = math.sqrt(total.dot(total))

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from hybrid.errors import RequestError
 from hybrid.evaluate.baseline import Baseline
-from hybrid.query.depth import OPEN
+from hybrid.query.planning.planner import TOPIC
 from hybrid.schema.messages import Mode, Request, parse_request
-from hybrid.schema.record import card
+from hybrid.schema.record import stored_fields
+from hybrid.search.pipeline import Pipeline
 from hybrid.search.searcher import Searcher
 
 DEPTH = 100  # films in a ranking
@@ -36,7 +37,7 @@ def baseline_run(baseline: Baseline, topics: Sequence[Topic]) -> Run:
 
 
 def mode_runs(searcher: Searcher, topics: Sequence[Topic]) -> list[Run]:
-    """Each leg, fused and ranked, through the same requests that users make."""
+    """Each retriever, fused and ranked, through the same requests that users make."""
 
     def answers(mode: Mode) -> list[list[str]]:
         return [_search(searcher, topic.query, mode) for topic in topics]
@@ -45,7 +46,12 @@ def mode_runs(searcher: Searcher, topics: Sequence[Topic]) -> list[Run]:
         """Those of `ranked` also hold what past queries wanted."""
         requests = (Request(query=topic.query, mode=mode) for topic in topics)
         return [
-            [card(record).id for record in searcher.pool(searcher.understand(request), request).records]
+            [
+                stored_fields(record).id
+                for record in Pipeline(searcher.model, searcher.reader)
+                .retrieve(searcher.plan(request))
+                .films.records
+            ]
             if found
             else []
             for request, found in zip(requests, rankings, strict=True)
@@ -53,8 +59,8 @@ def mode_runs(searcher: Searcher, topics: Sequence[Topic]) -> list[Run]:
 
     bm25, knn, fused, ranked = answers("bm25"), answers("knn"), answers("fused"), answers("ranked")
     return [
-        Run("bm25", BASELINE, bm25, [ranking[: OPEN.text] for ranking in bm25]),
-        Run("knn", BASELINE, knn, [ranking[: OPEN.vector] for ranking in knn]),
+        Run("bm25", BASELINE, bm25, [ranking[: TOPIC.text] for ranking in bm25]),
+        Run("knn", BASELINE, knn, [ranking[: TOPIC.vector] for ranking in knn]),
         Run("fused", BASELINE, fused, pools("fused", fused)),
         Run("ranked", BASELINE, ranked, pools("ranked", ranked)),
     ]

@@ -3,12 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import numpy as np
 from msgspec.structs import replace
 
 from hybrid.api.index import Index
 from hybrid.errors import StoreError
-from hybrid.schema.arrays import Hashes
 from hybrid.schema.dataset import Dataset, Judged, Ratings
 from hybrid.schema.movie import Movie
 from hybrid.search.searcher import Searcher
@@ -44,7 +42,7 @@ class Snapshot:
 
     def retrained(self, judgments: list[Judged], progress: Callable[[str], None]) -> Searcher:
         """The same films, options and synonyms in memory, having learned from these judgments alone."""
-        dataset = Dataset(self.movies, self._no_fingerprints(), judgments=judgments)
+        dataset = Dataset(self.movies, judgments=judgments)
         trained = train(dataset, vectors=self.vectors, seed=self.seed, progress=progress)
         trained.model.synonyms = self.searcher.model.synonyms
         return Searcher(trained.model, Segment.of(trained.films))
@@ -56,7 +54,4 @@ class Snapshot:
             replace(movie, votes=None, rating=None, tags=movie.tags if keeps_tags else ())
             for movie in self.movies
         ]
-        return Dataset(movies, self._no_fingerprints(), ratings)
-
-    def _no_fingerprints(self) -> Hashes:
-        return np.zeros(len(self.movies), np.uint64)  # only a build that is stored needs them
+        return Dataset(movies, ratings=ratings)

@@ -2,21 +2,20 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import batched
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from hybrid.encoders.term_vectors import TermVectors
 from hybrid.evaluate.runs import Run, Topic
-from hybrid.query.parser import understand
+from hybrid.query.parser import parse
 from hybrid.schema.arrays import Floats, hash_text
-from hybrid.schema.filters import Ids
 from hybrid.schema.movie import Movie
-from hybrid.schema.record import card
+from hybrid.schema.record import stored_fields
 from hybrid.search.model import Model
 from hybrid.search.searcher import Searcher
-from hybrid.store.candidates import Candidates
-from hybrid.store.retrieval import Retrieval, TextRetriever
+from hybrid.store.candidates import fetch
 from hybrid.training import records
 from hybrid.training.corpus import Corpus, read_catalogue
 from hybrid.training.vectors.stages import Kind, Stages
@@ -39,7 +38,7 @@ def vector_runs(
 ) -> list[Run]:
     """Each kind learned from the catalogue alone, then the searcher's own, which behaviour may have tuned."""
     model = searcher.model
-    terms = [understand(model, topic.query).embedded for topic in topics]
+    terms = [parse(model, topic.query).embedded for topic in topics]
     judged = {movie_id for topic in topics for movie_id in topic.grades}
     rows = {movie.id: row for row, movie in enumerate(movies) if movie.id in judged}
 
@@ -80,13 +79,12 @@ def _renumbered(space: TermVectors, corpus: Corpus, model: Model) -> TermVectors
 
 
 def _stored_vectors(searcher: Searcher, ids: list[str]) -> dict[str, Floats]:
-    found = []
-    for start in range(0, len(ids), _IDS_A_REQUEST):
-        wanted = Ids(ids[start : start + _IDS_A_REQUEST])
-        found += searcher.reader.retrieve(
-            Retrieval(wanted, TextRetriever({}, _IDS_A_REQUEST, match_all=True))
-        ).text
-    return {card(record).id: vector for record, vector in zip(found, Candidates(found).vectors, strict=True)}
+    return {
+        stored_fields(record).id: vector
+        for some in batched(ids, _IDS_A_REQUEST, strict=False)
+        for films in [fetch(searcher.reader, some)]
+        for record, vector in zip(films.records, films.vectors, strict=True)
+    }
 
 
 def _by_cosine(query: Floats | None, films: dict[str, Floats]) -> list[str]:

@@ -6,7 +6,6 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from hybrid.ranking.scorer import Scorer
 from hybrid.schema.arrays import Blobs, Floats, Ints
 from hybrid.schema.record import DIMENSIONS
 
@@ -46,8 +45,6 @@ class Taste:
     titles: Blobs  # to name a film in an explanation
     followers: Ints  # rows x neighbours: the films most often rated soon after this one
     follower_weights: Floats
-    scorer: Scorer  # over `search.signals.SIGNALS`
-    example_users: list[str]  # empty if there were no ratings
 
     @classmethod
     def blank(cls, count: int = 1) -> Self:
@@ -61,8 +58,6 @@ class Taste:
             Blobs.of([b""] * count),
             np.zeros((count, 1), np.int32),
             np.zeros((count, 1), np.float32),
-            Scorer.of([]),
-            [],
         )
 
     def vectors(self, doc_ids: Ints) -> Floats:

@@ -1,13 +1,13 @@
-"""What do the words ask for, besides themselves? Genres, years, a whole title, films like another."""
+"""What do the words ask for, besides themselves? Genres, years and a whole title."""
 
 import re
+from collections.abc import Sequence
 
 from msgspec import Struct
 
 from hybrid.analysis import titles
 from hybrid.analysis.analyzer import genre_term, whole
 from hybrid.analysis.genres import SPELLINGS
-from hybrid.analysis.normalize import fold
 from hybrid.analysis.wordlists import ARTICLES, CHATTER, CHINESE_CHATTER, DECADES, LANGUAGES, MOODS, STOP
 
 ALL_CHATTER = CHATTER | CHINESE_CHATTER
@@ -19,13 +19,9 @@ _FAMILIAR_FACTS = frozenset([*SPELLINGS, *MOODS, *DECADES])
 _MOST_SPANS = 24
 _DECADE = re.compile(r"(19|20)?(\d0)(?:s|年代)")
 _CHINESE_DECADE = re.compile("([二三四五六七八九])[十零〇]年代")
-_LIKE = re.compile(
-    r"(?:\b(?:movies?|films?|something|anything|more|others?) like|\bsimilar to) (.+)"
-    r"|(?:类似于?|相似于)(.+)|(?:像|和|跟|与)(.+?)(?:一样|类似|相似|差不多|这样|那样)"
-)
 
 
-class Typed(Struct, frozen=True, gc=False):
+class TypedTitle(Struct, frozen=True, gc=False):
     """A way to read the whole query as one title."""
 
     terms: tuple[str, ...]  # the title as typed, then in digits if that differs
@@ -62,7 +58,7 @@ def fact_terms(texts: list[str], genres: frozenset[str] | None) -> dict[str, str
     }
 
 
-def without_chatter(words: list[str]) -> list[str]:
+def without_chatter(words: Sequence[str]) -> Sequence[str]:
     """Chatter stands at the ends of a query; in the middle the same word is part of a title."""
     if ALL_CHATTER.isdisjoint(words):
         return words
@@ -86,16 +82,10 @@ def title_spans(words: list[str]) -> list[tuple[list[str], int]]:
     return found
 
 
-def typed_titles(words: list[str]) -> list[Typed]:
+def typed_titles(words: list[str]) -> list[TypedTitle]:
     found = []
     for span, year in title_spans(words):
         if span is words or not ALL_CHATTER.issuperset(span):
             written, loose = whole(span), whole([titles.in_digits(span)])
-            found.append(Typed((written,) if loose == written else (written, loose), year))
+            found.append(TypedTitle((written,) if loose == written else (written, loose), year))
     return found
-
-
-def liked_title(text: str) -> str | None:
-    """ "Heat", from "movies like Heat"."""
-    match = _LIKE.search(fold(text))
-    return match[match.lastindex] if match and match.lastindex else None

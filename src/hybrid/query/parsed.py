@@ -1,33 +1,63 @@
 """A query once it is understood."""
 
+from collections.abc import Iterable, Mapping, Sequence
+
 import numpy as np
 from msgspec import Struct
 
 from hybrid.analysis.fields import Field
 from hybrid.analysis.vocabulary import Term, new_term_number
-from hybrid.query.intent import Typed
-from hybrid.ranking.query_log import Votes
+from hybrid.query.intent import TypedTitle
+from hybrid.query.log import Votes
 from hybrid.schema.arrays import Floats
 
-WORD, PHRASE, WHOLE, TITLE_WORD = range(4)  # the kinds of evidence that a slot can be
-_WANTED_BOOST = 3.0
+WORD, PHRASE, WHOLE, TITLE_WORD = range(4)  # the kinds of evidence that a clause can be
 _NO_WORDS = np.zeros((0, len(Field)), np.float32)
 
 
-class Query(Struct):
-    """A slot is one thing asked for: a word, a phrase, a whole title or name. Any of its terms fills it."""
+class Clause(Struct, frozen=True, gc=False):
+    """One thing asked for: a word, a phrase, a whole title or name. Any of its terms satisfies it."""
 
-    words: list[str]
-    known: dict[str, Term]
-    boosts: dict[str, float] = {}  # every term, with its weight in the BM25 leg
-    numbers: list[int] = []  # with `slots`: which term fills which slot
-    slots: list[int] = []
-    shares: list[tuple[float, ...]] = []  # slots x kinds: the share of the query
-    word_slots: int = 0  # the words' slots come first
+    boosts: Mapping[str, float]  # each term's weight in BM25
+    numbers: Sequence[int]  # the terms as the records have them
+    shares: tuple[float, ...] = (0, 0, 0, 0)  # of the query, as each kind of evidence
+
+
+def clause(boosts: Mapping[str, float], known: Mapping[str, Term], *shares: float) -> Clause:
+    numbers = [known[term].number if term in known else new_term_number(term) for term in boosts]
+    return Clause(boosts, numbers, shares or (0, 0, 0, 0))
+
+
+def boosts_of(clauses: Iterable[Clause]) -> dict[str, float]:
+    """Every term, with the highest boost that it has in any clause."""
+    found: dict[str, float] = {}
+    for each in clauses:
+        for term, boost in each.boosts.items():
+            if boost > found.get(term, 0):
+                found[term] = boost
+    return found
+
+
+class Completion(Struct, frozen=True):
+    """How a text that is still being typed may go on."""
+
+    start: str  # what was typed, run together and without its article
+    endings: Sequence[str]  # of its last word
+    titles: int  # the clause of the catalogue's titles that start so
+    opening: int  # the clause of its first letters, which only a film added live has
+
+
+class ParsedQuery(Struct, frozen=True, kw_only=True):
+    words: Sequence[str] = ()
+    said: Sequence[str] = ()  # the words before any were changed
+    known: Mapping[str, Term] = {}
+    clauses: Sequence[Clause] = ()
+    word_clauses: int = 0  # the words' clauses come first
     field_idfs: Floats = _NO_WORDS  # by word
-    whole_slots: dict[str, int] = {}
-    typed: list[Typed] = []  # likeliest reading first
-    embedded: list[int] = []  # the terms that its vector sums
+    whole_clauses: Mapping[str, int] = {}  # by the term of a whole title, name or tag
+    titles: Sequence[TypedTitle] = ()  # the ways to read it as one title, likeliest first
+    names: Sequence[tuple[int, range]] = ()  # each person's own clause, and the clauses of their name's words
+    embedded: Sequence[int] = ()  # the terms that its vector sums
     vector: Floats | None = None
     weight: float = 0.0  # of all its words; the more telling they are, the higher
     naming: float = 0.0  # 0 to 1: how much its words are those of titles and characters
@@ -40,28 +70,8 @@ class Query(Struct):
     is_rerank: bool = False  # the films are another engine's results
     browsing: bool = False  # nothing was asked for, so every film matches
     broad: bool = False  # at most genres and years were asked for
+    is_rewritten: bool = False  # its words were corrected or finished
     corrected: str | None = None
-    doubt_slot: int | None = None  # the mended words as typed, which only a film added live can have
-    said: list[str] = []  # the words before any were changed
+    uncorrected: int | None = None  # the clause of those words as typed, which only a film added live has
     votes: Votes | None = None  # what similar past queries wanted
-
-    def remember(self, votes: Votes | None) -> None:
-        """Take in the votes of past queries, and recall the films they most wanted."""
-        self.votes = votes
-        if votes and votes.wanted:
-            slot = self.add_slot({})
-            for term, number in votes.wanted:
-                self.boosts[term] = _WANTED_BOOST
-                self.numbers.append(number)
-                self.slots.append(slot)
-
-    def add_slot(self, terms: dict[str, float], shares: tuple[float, ...] = (0, 0, 0, 0)) -> int:
-        slot, boosts = len(self.shares), self.boosts
-        for term, boost in terms.items():
-            if term not in boosts or boost > boosts[term]:
-                boosts[term] = boost
-            known = self.known.get(term)
-            self.numbers.append(known.number if known else new_term_number(term))
-            self.slots.append(slot)
-        self.shares.append(shares)
-        return slot
+    completion: Completion | None = None

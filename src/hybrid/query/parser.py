@@ -1,50 +1,68 @@
-"""From the text of a query to what it asks for."""
+"""From the words of a query to what they ask for."""
+
+from msgspec.structs import replace
 
 from hybrid.analysis.analyzer import stem, whole
 from hybrid.analysis.normalize import has_han
-from hybrid.query.intent import Typed
-from hybrid.query.parsed import Query
-from hybrid.query.reading import is_gibberish, only_new_terms, read
-from hybrid.query.spelling import correct
+from hybrid.query.intent import TypedTitle
+from hybrid.query.model import QueryModel
+from hybrid.query.parsed import Clause, ParsedQuery, clause
+from hybrid.query.spelling.correct import correct, respace
 from hybrid.query.synonyms import expand
-from hybrid.query.weigh import add_wholes, weigh
-from hybrid.search.model import Model
+from hybrid.query.tokens import is_gibberish, look_up, only_new_terms
+from hybrid.query.weights import weigh, whole_clauses
 
 MAX_WORDS = 32  # the rest of a longer query is not read
+_WANTED_BOOST = 3.0
 
 
-def understand(model: Model, text: str, *, mend: bool = True, as_title: bool = False) -> Query:
+def parse(model: QueryModel, text: str, *, corrects: bool = True, as_title: bool = False) -> ParsedQuery:
     """`as_title` says that the text names a film, even if it is also a genre."""
-    typed_words = model.analyzer.words(text)[:MAX_WORDS]
-    if not typed_words:
+    said = model.analyzer.words(text)[:MAX_WORDS]
+    if not said:
         return _without_words(model, "".join(text.split()))
-    expansion = expand(model, typed_words)
-    words, strange = correct.respace(model, expansion.words)
-    reading = as_typed = read(model, words, [*expansion.terms, *map("^{}".format, strange)])
-    if strange:
-        strange -= {word for word, fact in zip(words, reading.facts, strict=True) if fact}
-        strange -= {word for word in strange if f"^{word}" in reading.known or word in expansion.also}
+    expansion = expand(model, said)
+    words, unknown = respace(model, expansion.words)
+    tokens = as_typed = look_up(model, words, [*expansion.terms, *map("^{}".format, unknown)])
+    if unknown:
+        unknown -= {word for word, fact in zip(words, tokens.facts, strict=True) if fact}
+        unknown -= {word for word in unknown if f"^{word}" in tokens.known or word in expansion.also}
 
-    if mended := correct.mend(model, reading, strange) if mend else None:
-        reading = read(model, mended.words[:MAX_WORDS], expansion.terms)
-        reading.typed = list(dict.fromkeys(as_typed.typed + mended.titles + reading.typed))
-        reading.known |= as_typed.known
-    elif has_han(text) and is_gibberish(reading, text):
-        reading = only_new_terms(reading)
+    correction = correct(model, tokens, unknown) if corrects else None
+    if correction is None:
+        if has_han(text) and is_gibberish(tokens, text):
+            tokens = only_new_terms(tokens)
+        return replace(weigh(model, tokens, expansion, as_title), said=said)
 
-    query = weigh(model, reading, expansion, as_title)
-    query.said = typed_words
-    if mended and mended.is_correction:
-        query.corrected = ("" if has_han("".join(mended.words)) else " ").join(mended.words)
-    if mended and (doubted := [stem(word) for word in sorted(strange) if stem(word) not in reading.known]):
-        query.doubt_slot = query.add_slot(dict.fromkeys(doubted, 1.0))
-    return query
+    tokens = look_up(model, correction.words[:MAX_WORDS], expansion.terms)
+    typed = list(dict.fromkeys(as_typed.typed + correction.titles + tokens.typed))
+    tokens = replace(tokens, typed=typed, known=tokens.known | as_typed.known)
+    query = weigh(model, tokens, expansion, as_title)
+    doubted = {stem(word): 1.0 for word in sorted(unknown) if stem(word) not in tokens.known}
+    gap = "" if has_han("".join(correction.words)) else " "
+    return replace(
+        query,
+        said=said,
+        is_rewritten=True,
+        corrected=gap.join(correction.words) if correction.is_correction else None,
+        clauses=[*query.clauses, clause(doubted, {})] if doubted else query.clauses,
+        uncorrected=len(query.clauses) if doubted else None,
+    )
 
 
-def _without_words(model: Model, symbols: str) -> Query:
+def with_votes(model: QueryModel, query: ParsedQuery, hidden: list[int] | None = None) -> ParsedQuery:
+    """Take in the votes of similar past queries, but for those `hidden`, and ask for what they wanted."""
+    if not model.query_log or not (votes := model.query_log.consult(query.said, hidden)):
+        return query
+    handles = dict(votes.wanted)
+    wanted = Clause(dict.fromkeys(handles, _WANTED_BOOST), list(handles.values()))
+    return replace(query, votes=votes, clauses=[*query.clauses, wanted])
+
+
+def _without_words(model: QueryModel, symbols: str) -> ParsedQuery:
     if not symbols:
-        return Query([], {}, browsing=True, broad=True)
+        return ParsedQuery(browsing=True, broad=True)
     term = whole([symbols])
-    query = Query([], model.vocabulary.find([term]))
-    add_wholes(query, {}, [Typed((term,))])
-    return query
+    titles, known = [TypedTitle((term,))], model.vocabulary.find([term])
+    clauses = [*whole_clauses({}, titles, known).values()]
+    return ParsedQuery(known=known, clauses=clauses, whole_clauses={term: 0}, titles=titles)

@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from hybrid.analysis.fields import Field
+from hybrid.ranking.scorer import Scorer
 
 
 class Feature(NamedTuple):
     name: str
     part: str  # what an explanation calls it
-    prior: float | None = None  # its weight before any training; None if only labels can give it one
+    prior: float  # its weight before any training
 
 
 _PARTS = ["title match"] * 3 + [
@@ -20,7 +21,7 @@ _PARTS = ["title match"] * 3 + [
     "genre and year",
     "plot match",
 ]
-_BY_FIELD = {  # title, alias, series, people, characters, tags, facts, plot
+_BY_FIELD = {  # title, alias, series, people, characters, tags, facts, plot; 0 where no term is of that kind
     "words": [3.0, 2.0, 2.0, 1.0, 1.0, 0.6, 2.5, 1.4],
     "phrases": [1.5, 1.0, 0.0, 0.0, 1.0, 0.5, 0.0, 0.5],
     "whole": [1.0, 1.0, 1.0, 3.5, 0.0, 0.5, 0.0, 0.0],
@@ -30,18 +31,14 @@ FEATURES = [
         Feature(f"{kind} in {field.name.lower()}", _PARTS[field], priors[field])
         for kind, priors in _BY_FIELD.items()
         for field in Field
+        if priors[field]
     ),
-    *(Feature(f"BM25 in {field.name.lower()}", _PARTS[field]) for field in Field),
     Feature("BM25", "words matched", 0.4),
     Feature("BM25 against the best", "words matched", 1.5),
     Feature("BM25 place", "words matched", -0.3),
-    Feature("first word", "words matched"),
-    Feature("last word", "words matched"),
-    Feature("words counted alike", "words matched"),
     Feature("words anywhere", "words matched", 2.0),
     Feature("words in names", "words matched", 1.5),
     Feature("title covered", "title match", 1.5),
-    Feature("title and query cover each other", "title match", 1.0),
     Feature("title spelled alike", "title match", 1.0),
     Feature("title holds the query", "title match", 1.0),
     Feature("title starts with the query", "title match", 0.5),
@@ -59,34 +56,19 @@ FEATURES = [
     Feature("recency", "recent release", 0.3),
     Feature("unliked", "nobody likes it", -1.5),
     Feature("stuffed", "repeats its keywords", -12.0),
-    Feature("title length", "title match", 0.0),
     Feature("wanted by similar queries", "chosen for similar searches", 4.0),
     Feature("passed over by similar queries", "chosen for similar searches", -1.0),
     Feature("verdict of similar queries", "chosen for similar searches", 0.5),
-    Feature("met by similar queries", "chosen for similar searches", 0.0),
     Feature("nearest query's likeness", "chosen for similar searches", 0.0),
-    # From here on a film is compared with the leader: the pool's best by the features above.
+    # From here on a film is compared with the leader: the best candidate by the features above.
     Feature("cosine to the leader", "like the best match", 1.5),
     Feature("title starts like the leader's", "like the best match", 1.0),
-    Feature("words that the leader lacks", "words matched"),
     Feature("words of the leader's title", "like the best match", 0.5),
-    Feature("behind the leader", "overall match"),
-    Feature("places behind the leader", "overall match"),
-    Feature("fewer words than the best", "words matched"),
-    Feature("fewer title words than the best", "title match"),
-    Feature("less known than the leader", "popularity"),
-    Feature("newer than the leader", "recent release"),
-    # The same for every film, so they count only through the hidden layer.
-    Feature("query weight", "baseline"),
-    Feature("films were given", "baseline"),
-    Feature("query length", "baseline"),
-    Feature("query names a title", "baseline"),
-    Feature("query names a person", "baseline"),
-    Feature("query has a number", "baseline"),
-    Feature("leader's title covered", "baseline"),
-    Feature("leader's lead", "baseline"),
+    # The same for every film, so it counts only through the hidden layer.
+    Feature("films were given", "baseline", 0.0),
 ]
-PRIOR = np.array([feature.prior or 0 for feature in FEATURES], np.float32)
-FINER = frozenset(at for at, feature in enumerate(FEATURES) if feature.prior is None)
-FROM_MEMORY = np.array([feature.part == "chosen for similar searches" for feature in FEATURES])
+NAMES = [feature.name for feature in FEATURES]
+PRIOR = Scorer.of({feature.name: feature.prior for feature in FEATURES})
+FROM_LOG = np.array([feature.part == "chosen for similar searches" for feature in FEATURES])
 AT = {feature.name: at for at, feature in enumerate(FEATURES)}
+BY_FIELD = np.flatnonzero([*_BY_FIELD.values()])  # the first features, as places in kinds x fields

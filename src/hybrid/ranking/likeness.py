@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from hybrid.personal.similar import PRIOR_LENGTH
-from hybrid.ranking.ranker import Scored, named
-from hybrid.search.model import Model
+from hybrid.personal.similar import PRIOR_LENGTH, Similar
+from hybrid.ranking.scored import Scored, named
+from hybrid.schema.arrays import Floats, unit
 from hybrid.store.candidates import Candidates
 from hybrid.store.retrieval import VectorRetriever
 
@@ -13,14 +13,13 @@ _SCALE = 10.0  # brings a likeness to the scale of the ranker's scores
 
 
 class Likeness:
-    """To the film at one place of a pool."""
+    """To these films, taken together."""
 
-    def __init__(self, model: Model, pool: Candidates, film: int) -> None:
-        self._similar = model.similar
-        self._text = pool.vectors[film]
-        self._session = pool.session_vectors[film]
+    def __init__(self, similar: Similar | None, films: Candidates) -> None:
+        self._similar = similar
+        self._text, self._session = unit(films.vectors.sum(axis=0)), unit(films.session_vectors.sum(axis=0))
 
-    def leg(self, size: int) -> VectorRetriever | None:
+    def retriever(self, size: int) -> VectorRetriever | None:
         """None for a film of which nothing is known but its id."""
         if self._similar and (self._text.any() or self._session.any()):
             last = np.array([PRIOR_WEIGHT / PRIOR_LENGTH], np.float32)
@@ -28,10 +27,13 @@ class Likeness:
             return VectorRetriever("similar", vector, size, floor=None)
         return VectorRetriever("text", self._text, size, floor=None) if self._text.any() else None
 
-    def score(self, pool: Candidates) -> Scored:
+    def score(self, films: Candidates, twist: Floats | None = None) -> Scored:
+        """`twist` is the vector of what else was asked for, as in "like Heat but in space"."""
         share = self._similar.text_share if self._similar else 1.0
-        scored = named("similar meaning", pool.vectors @ (_SCALE * share * self._text))
+        scored = named("similar meaning", films.vectors @ (_SCALE * share * self._text))
         if self._similar:
-            audience = pool.session_vectors @ (_SCALE * (1 - share) * self._session)
+            audience = films.session_vectors @ (_SCALE * (1 - share) * self._session)
             scored = scored.plus(named("same audience", audience))
-        return scored.plus(named("popularity", _SCALE * PRIOR_WEIGHT * pool.priors))
+        if twist is not None:
+            scored = scored.plus(named("the other words", films.vectors @ (_SCALE * twist)))
+        return scored.plus(named("popularity", _SCALE * PRIOR_WEIGHT * films.priors))

@@ -1,8 +1,7 @@
 """The scoring function that the BPR loss trains: a weighted sum, plus an optional hidden layer."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -14,20 +13,29 @@ from hybrid.schema.arrays import Floats, product
 class Scorer:
     """score(x) = x @ linear + relu(x @ hidden + bias) @ output"""
 
+    features: list[str]
+    usual: list[float]  # each feature's mean in training
     linear: Floats  # features
     hidden: Floats  # features x units; there may be no units
     bias: Floats  # units
     output: Floats  # units
 
     @classmethod
-    def of(cls, weights: Sequence[float]) -> Self:
-        nothing = np.zeros(0, np.float32)
-        return cls(np.array(weights, np.float32), np.zeros((len(weights), 0), np.float32), nothing, nothing)
+    def of(cls, weights: Mapping[str, float]) -> Self:
+        linear, nothing = np.array([*weights.values()], np.float32), np.zeros(0, np.float32)
+        return cls([*weights], [0.0] * len(linear), linear, linear[:, None][:, :0], nothing, nothing)
 
-    @cached_property
-    def ignored(self) -> frozenset[int]:
-        """The features that have no weight, and so need not be computed."""
-        return frozenset(np.flatnonzero((self.linear == 0) & ~self.hidden.any(axis=1)).tolist())
+    def over(self, features: list[str]) -> Scorer:
+        """For these features. A new one weighs zero, and one that is gone is held at its usual value."""
+        if features == self.features:
+            return self
+        rows = [self.features.index(name) if name in self.features else -1 for name in features]
+        gone = [name not in features for name in self.features]
+        linear, hidden = (
+            np.insert(array, len(array), 0, axis=0)[rows] for array in (self.linear, self.hidden)
+        )
+        bias = self.bias + np.array(self.usual, np.float32)[gone] @ self.hidden[gone]
+        return Scorer(features, [[*self.usual, 0.0][row] for row in rows], linear, hidden, bias, self.output)
 
     def score(self, features: Floats) -> Floats:
         scores: Floats = features.dot(self.linear)

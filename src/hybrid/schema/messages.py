@@ -1,6 +1,6 @@
 """The request and the response: one shape for Python, `--batch` and HTTP."""
 
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
@@ -14,7 +14,6 @@ MAX_K = 1000
 MAX_IDS = 1000
 MAX_FILTERS = 20
 
-T = TypeVar("T")
 Mode = Literal["ranked", "fused", "bm25", "knn"]
 Query = Annotated[str, Meta(max_length=MAX_QUERY_LENGTH)]
 Kql = Annotated[str, Meta(max_length=MAX_FILTER_LENGTH)]
@@ -70,20 +69,28 @@ class Hit(Struct, omit_defaults=True):
     votes: int | None
     extra: dict[str, Any]
     score: float
+    poster: str | None = None
     runtime: int | None = None
     countries: list[str] = []
     languages: list[str] = []
     certificate: str | None = None
     kind: str | None = None
-    poster: str | None = None
     explanation: list[Part] | None = None
     details: dict[str, Any] | None = None  # aliases, plot, people and tags
     highlights: dict[str, list[tuple[int, int]]] | None = None  # "title", "plot" -> spans of code points
 
 
-class Facets(Struct):
-    genres: dict[str, int]
-    decades: dict[str, int]  # "1990" counts 1990 to 1999
+class Facets(dict[str, dict[str, Any]]):
+    """By column: each value's count, or the `min` and `max` of a number or a date."""
+
+    @property
+    def genres(self) -> dict[str, int]:
+        return self["genres"]
+
+    @property
+    def decades(self) -> dict[str, int]:
+        """ "1990" counts 1990 to 1999."""
+        return self["decades"]
 
 
 class Source(Struct):
@@ -108,7 +115,7 @@ class Response(Struct, omit_defaults=True):
     total: int
     took_ms: float
     corrected: str | None = None  # the query as it was understood, if its spelling was corrected
-    facets: Facets | None = None
+    facets: dict[str, dict[str, Any]] | None = None
     similar_to: Source | None = None  # from `similar`: the film that the id or title was taken for
     understood: list[Understood] = []
     user_known: bool | None = None  # only if `user` was given
@@ -128,6 +135,10 @@ def parse_options(id_or_title: str, options: dict[str, Any]) -> Options:
     """Check the arguments of `similar`."""
     _checked(id_or_title, Id)
     return _checked(options, Options)
+
+
+def parse_filter(kql: str | None) -> str | None:
+    return _checked({"filter": kql}, Options).filter
 
 
 def parse_id(movie_id: str) -> str:

@@ -1,4 +1,4 @@
-"""The ranker's facts about one film, packed to travel with it: header, card, term entries.
+"""The ranker's facts about one film, packed to travel with it: header, stored fields, term entries.
 
 So features come from the same code on every store, and an updated film is never stale.
 """
@@ -12,6 +12,7 @@ TERM_BITS = 26
 DIMENSIONS = 128
 SESSION_DIMENSIONS = 32
 TITLE_BYTES = 40
+KEY_BYTES = 48  # a record's start tells films apart, and is far quicker to hash than the whole
 
 # Unknown numbers are 0.
 NUMBERS = (
@@ -21,7 +22,7 @@ NUMBERS = (
 HEADER = np.dtype(
     [
         ("doc_id", "<i4"),
-        ("terms_at", "<u4"),  # where the card ends, in bytes
+        ("terms_at", "<u4"),  # where the stored fields end, in bytes
         ("numbers", "<f4", len(NUMBERS)),
         ("title", f"S{TITLE_BYTES}"),  # folded and run together, without its article
         ("vector", "i1", DIMENSIONS),  # times `scale`, the text vector
@@ -39,7 +40,7 @@ TERM_SHIFT = 32 - TERM_BITS
 IMPACT_STEP = 0.25
 
 
-class StoredFields(msgspec.Struct, array_like=True, gc=False):
+class StoredFields(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
     """What a hit shows. JSON, padded with spaces to a whole number of entries."""
 
     id: str
@@ -49,10 +50,16 @@ class StoredFields(msgspec.Struct, array_like=True, gc=False):
     rating: float | None
     votes: int | None
     extra: dict[str, Any]
+    poster: str | None = None
+    runtime: int | None = None
+    countries: list[str] = []
+    languages: list[str] = []
+    certificate: str | None = None
+    kind: str | None = None
 
 
-_decode_card = msgspec.json.Decoder(StoredFields).decode
+_decode = msgspec.json.Decoder(StoredFields).decode
 
 
-def card(record: bytes) -> StoredFields:
-    return _decode_card(record[HEADER.itemsize : int.from_bytes(record[4:8], "little")])
+def stored_fields(record: bytes) -> StoredFields:
+    return _decode(record[HEADER.itemsize : int.from_bytes(record[4:8], "little")])

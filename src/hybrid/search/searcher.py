@@ -1,136 +1,145 @@
-"""The way a query goes: understand, recall, fuse, rank, page."""
+"""Answers requests from one generation: parse, plan, retrieve, rank, respond."""
 
-from itertools import chain, compress
-from operator import not_
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 from time import perf_counter
 
-import numpy as np
+from msgspec import structs
 
-from hybrid.analysis.fields import FIELDS
-from hybrid.personal.person import Person, kept_to_query, meet
-from hybrid.query.depth import depth_of
-from hybrid.query.parsed import Query
-from hybrid.query.parser import understand
-from hybrid.ranking import ranker
-from hybrid.ranking.fusion import fuse
-from hybrid.ranking.ranker import Scored
-from hybrid.schema.arrays import Floats
-from hybrid.schema.messages import MAX_TOTAL, Request, Response
-from hybrid.search import page
+from hybrid.errors import NotFoundError
+from hybrid.personal.person import load_person
+from hybrid.query.completion import parse_prefix
+from hybrid.query.facets import facets_from, facets_of
+from hybrid.query.filters import filter_of
+from hybrid.query.kql import parse_kql
+from hybrid.query.parsed import ParsedQuery
+from hybrid.query.parser import parse, with_votes
+from hybrid.query.planning.plan import Plan, Selection
+from hybrid.query.sorting import sort_of
+from hybrid.query.synonyms import analyse_synonyms
+from hybrid.schema.dataset import Synonym
+from hybrid.schema.filters import ALL, DocIds, Ids, Not, all_of
+from hybrid.schema.messages import Facets, Options, Request, Response
+from hybrid.schema.movie import Movie
+from hybrid.schema.rules import Rule
+from hybrid.schema.visible import visible
+from hybrid.search.constrained import search_stated
 from hybrid.search.model import Model
-from hybrid.search.similar import films_like, wanted
-from hybrid.store.candidates import Candidates
+from hybrid.search.pipeline import Pipeline, Results
+from hybrid.search.response import respond
+from hybrid.search.rules import Rules, search_under
+from hybrid.search.scope import ScopedReader
+from hybrid.search.similar import find_title, search_like
+from hybrid.search.text import plan_for, search_words
+from hybrid.store.candidates import fetch
 from hybrid.store.protocol import Reader
-from hybrid.store.retrieval import Retrieval, Retrieved, TextRetriever, VectorRetriever
-
-_PLAIN = Request(query="")
 
 
+@dataclass(frozen=True)
 class Searcher:
-    """Answers requests from one generation."""
+    model: Model
+    reader: Reader
+    rules: Rules = field(default_factory=Rules)
 
-    def __init__(self, model: Model, reader: Reader) -> None:
-        self.model, self.reader = model, reader
+    def curated(self, synonyms: Sequence[Synonym] | None, rules: Sequence[Rule]) -> Searcher:
+        """With these rules, and with these synonyms in place of the model's unless they are None."""
+        model = self.model
+        if synonyms is not None:
+            model = replace(model, synonyms=analyse_synonyms(synonyms, model.analyzer))
+        return Searcher(model, self.reader, Rules(rules))
+
+    def within(self, kql: str | None) -> Searcher:
+        """It knows only the films that pass this filter, and no hidden column."""
+        scope = parse_kql(kql, self.reader.columns()) if kql else ALL
+        return Searcher(self.model, ScopedReader(self.reader, scope), self.rules)
 
     def search(self, request: Request) -> Response:
         started = perf_counter()
-        query = self.understand(request)
-        response = films_like(self, query, request) or self._answer(query, request)
-        response.took_ms = page.took_ms(started)
-        return response
+        pipeline, selection = self._prepare(request)
+        return self._respond(self._ruled(pipeline, request, selection), pipeline, request, started)
 
-    def understand(self, request: Request, *, mend: bool = True) -> Query:
-        query = understand(self.model, request.query, mend=mend)
-        query.is_rerank = request.ids is not None
-        if self.model.memory and request.mode == "ranked":
-            query.remember(self.model.memory.consult(query.said))
-        return query
+    def suggest(self, request: Request) -> Response:
+        started = perf_counter()
+        pipeline, selection = self._prepare(request)
 
-    def _answer(self, query: Query, request: Request) -> Response:
-        person = meet(self.model, self.reader, request)
-        recall = self.plan(query, request, person)
-        found = self.reader.retrieve(recall)
-        depth = depth_of(query, request).text
-        pool = _pool(found, depth)
-        impacts = pool.impacts(query)
-        if query.doubt_slot is not None and impacts[query.doubt_slot].any():
-            return self._answer(self.understand(request, mend=False), request)
+        def search(selection: Selection) -> Results:
+            return search_words(
+                pipeline,
+                lambda corrects: parse_prefix(self.model, request.query, corrects=corrects),
+                selection,
+            )
 
-        # A film that only a vector leg found counts towards the total; the store has counted the others.
-        others = pool.records if recall.text is None else []
-        if recall.text and not recall.text.match_all:
-            has_terms = np.add.reduce(impacts.reshape(len(impacts) * FIELDS, len(pool))).tolist()
-            others = list(compress(pool.records, map(not_, has_terms)))
-        if request.sort:
-            listing = page.sorted_listing(found.text + others, request.sort)
-        else:
-            scored = self._score(request, query, person, found, pool, impacts)
-            listing = page.listing(pool, scored, found.text[depth:])
+        rule = self.rules.in_force(request.query)
+        results = search_under(rule, self.reader, selection, search) if rule else search(selection)
+        return self._respond(results, pipeline, request, started)
 
-        hits = page.hits(listing, request, self.reader, query.words if request.highlight else None)
-        response = Response(hits, min(found.total + len(others), MAX_TOTAL), 0.0)
-        if len(pool):
-            response.corrected = query.corrected
-        if request.facets:
-            response.facets = page.facets(self.model, found, others)
-        return response
+    def similar(self, id_or_title: str, options: Options) -> Response:
+        """An id wins over a title that is spelled the same."""
+        started = perf_counter()
+        pipeline, selection = self._prepare(options)
+        if not (film := fetch(self.reader, [id_or_title]) or find_title(pipeline, id_or_title)):
+            raise NotFoundError(f"No film has the id or title {id_or_title!r}: search for it to find its id.")
+        return self._respond(search_like(pipeline, film, selection), pipeline, options, started)
 
-    def pool(self, query: Query, request: Request = _PLAIN) -> Candidates:
-        """The films that would be re-ranked."""
-        return _pool(self.reader.retrieve(self.plan(query, request)), depth_of(query, request).text)
+    def movies(self, ids: Sequence[str], kql: str | None = None) -> dict[str, Movie]:
+        """Those that pass the filter, as a response may show them."""
+        columns = self.reader.columns()
+        reader = ScopedReader(self.reader, parse_kql(kql, columns)) if kql else self.reader
+        return {movie_id: visible(movie, columns.source) for movie_id, movie in reader.movies(ids).items()}
 
-    def plan(self, query: Query, request: Request, person: Person | None = None) -> Retrieval:
-        """What the store is asked."""
-        depth = depth_of(query, request)
-        text = TextRetriever(
-            query.boosts,
-            size=min(max(depth.text, request.offset + request.k), MAX_TOTAL),
-            prior_weight=depth.prior_weight,
-            match_all=query.browsing or request.ids is not None,
-            sort=request.sort,
-            facets=request.facets,
+    def plan(self, request: Request) -> Plan:
+        """For the request's words."""
+        pipeline, selection = self._prepare(request)
+        return plan_for(pipeline, self._parse(request, corrects=True), selection)
+
+    def _prepare(self, options: Options) -> tuple[Pipeline, Selection]:
+        model, reader, columns = self.model, self.reader, self.reader.columns()
+        person = load_person(model.taste, model.ids, reader, options, scoped=isinstance(reader, ScopedReader))
+        filters = [filter_of(options, columns)]
+        if options.unseen and options.recent:
+            filters.append(Not(Ids(options.recent)))
+        if options.unseen and person and person.seen is not None:
+            filters.append(Not(DocIds(person.seen)))
+        mode, ids = (options.mode, options.ids) if isinstance(options, Request) else ("ranked", None)
+        size = options.offset + options.k
+        selection = Selection(
+            size,
+            all_of(*filters),
+            sort=sort_of(options.sort, columns),
+            aggregations=facets_of(options.facets, columns.public),
+            mode=mode,
+            ids=ids,
         )
-        return Retrieval(
-            wanted(request, request.ids, person),
-            text if request.mode != "knn" or text.match_all else None,
-            [leg] if (leg := _vector_leg(query, request, person, depth.vector)) else [],
-        )
+        return Pipeline(model, reader, person), selection
 
-    def _score(
-        self,
-        request: Request,
-        query: Query,
-        person: Person | None,
-        found: Retrieved,
-        pool: Candidates,
-        impacts: Floats,
-    ) -> Scored:
-        if request.mode == "knn" and query.vector is not None:
-            return ranker.named("cosine", pool.vectors @ query.vector)
-        if request.mode in ("bm25", "knn"):
-            scores = np.array(found.text_scores[: len(pool)], np.float32)
-            return ranker.named("keywords and popularity", scores)
-        if request.mode == "fused":
-            by_text = found.text[: depth_of(query, request).text]
-            return fuse(query, pool, by_text, [*chain(*found.vectors)])
-        scored = ranker.by_ranker(self.model, query, pool, impacts)
-        text_scores = scored.scores  # which film a title means does not depend on who typed it
-        if person:
-            taste = person.score(pool, broad=query.broad)
-            scored = scored.plus(kept_to_query(taste, impacts[: query.word_slots]) if query.broad else taste)
-        return ranker.with_lead(scored, ranker.typed_film(query, pool, impacts, text_scores))
+    def _ruled(self, pipeline: Pipeline, request: Request, selection: Selection) -> Results:
+        if rule := self.rules.in_force(request.query):
+            return search_under(rule, self.reader, selection, partial(self._search, pipeline, request))
+        return self._search(pipeline, request, selection)
 
+    def _search(self, pipeline: Pipeline, request: Request, selection: Selection) -> Results:
+        if (
+            not request.literal
+            and request.ids is None
+            and (stated := self.model.constraints.read(request.query))
+        ) and (results := search_stated(pipeline, request.query, stated, selection)):
+            return results
+        return search_words(pipeline, partial(self._parse, request), selection)
 
-def _vector_leg(query: Query, request: Request, person: Person | None, size: int) -> VectorRetriever | None:
-    if request.mode == "bm25" or (request.ids is not None and request.mode != "fused"):
-        return None
-    if query.broad and request.mode != "knn":
-        # Every comedy is as close to "comedy" as the next, so only taste can tell them apart.
-        return person.leg if person and request.ids is None and not request.sort else None
-    return None if query.vector is None else VectorRetriever("text", query.vector, size)
+    def _parse(self, request: Request, corrects: bool) -> ParsedQuery:
+        query = parse(self.model, request.query, corrects=corrects)
+        if request.ids is not None:
+            query = structs.replace(query, is_rerank=True)
+        return with_votes(self.model, query) if request.mode == "ranked" else query
 
-
-def _pool(found: Retrieved, depth: int) -> Candidates:
-    # A record's start tells films apart, and is far quicker to hash than the whole.
-    records = chain(found.text[:depth], *found.vectors)
-    return Candidates(list({record[:48]: record for record in records}.values()))
+    def _respond(self, results: Results, pipeline: Pipeline, options: Options, started: float) -> Response:
+        highlights = isinstance(options, Request) and options.highlight
+        response = respond(results, options, started, self.movies, highlights=highlights)
+        if options.facets:
+            response.facets = Facets(
+                facets_from(options.facets, results.found.aggregations, self.reader.columns().public)
+            )
+        if options.user is not None:
+            response.user_known = pipeline.person is not None and pipeline.person.seen is not None
+        return response

@@ -1,106 +1,70 @@
-"""Answers `similar`: find the film that was named, recall its neighbours, order them."""
+"""Searches for films like others."""
 
-from time import perf_counter
-from typing import TYPE_CHECKING
+from msgspec.structs import replace
 
-import numpy as np
-
-from hybrid.analysis.fields import Field
-from hybrid.errors import NotFoundError
-from hybrid.personal.person import Person, fetch, meet
-from hybrid.query.depth import OPEN
-from hybrid.query.filters import filter_of
-from hybrid.query.intent import liked_title
-from hybrid.query.parsed import WORD, Query
-from hybrid.query.parser import understand
-from hybrid.ranking import ranker
+from hybrid.query.parsed import ParsedQuery
+from hybrid.query.parser import parse
+from hybrid.query.planning.plan import Plan, Selection
+from hybrid.query.planning.planner import plan_search
 from hybrid.ranking.likeness import Likeness
-from hybrid.schema.filters import ALL, DocIds, Filter, Ids, Not, all_of
-from hybrid.schema.messages import Options, Request, Response, Source
-from hybrid.schema.record import card
-from hybrid.search import page
-from hybrid.store.candidates import Candidates
-from hybrid.store.retrieval import Retrieval, TextRetriever
+from hybrid.ranking.ranker import by_ranker
+from hybrid.ranking.titles import named_film
+from hybrid.schema.aggregations import Aggregated, Buckets
+from hybrid.schema.filters import ALL, DocIds, Not, all_of
+from hybrid.schema.record import stored_fields
+from hybrid.search.listing import Listing
+from hybrid.search.pipeline import Pipeline, Results
+from hybrid.store.candidates import Candidates, fetch
+from hybrid.store.retrieval import Retrieval
 
-if TYPE_CHECKING:
-    from hybrid.search.searcher import Searcher
-
-POOL, _POOL_IN_A_SEARCH = 100, 50
-_CANDIDATES = 20  # for the film that a title names
-_NAMED_SHARE = 0.75  # of the words given, that a title must hold to be the one meant
-
-
-def wanted(options: Options, ids: list[str] | None, person: Person | None) -> Filter:
-    filters = [filter_of(options), *([] if ids is None else [Ids(ids)])]
-    if options.unseen and options.recent:
-        filters.append(Not(Ids(options.recent)))
-    if options.unseen and person and person.seen is not None:
-        filters.append(Not(DocIds(person.seen)))
-    return all_of(*filters)
+LISTED, LISTED_IN_A_SEARCH = 100, 50
+_NO_WORDS = ParsedQuery(browsing=True)
+_LEAD = 20.0  # more than any likeness
 
 
-def similar(searcher: Searcher, id_or_title: str, options: Options) -> Response:
-    """An id wins over a title that is spelled the same."""
-    started = perf_counter()
-    named = fetch(searcher.reader, [id_or_title]) or _by_title(searcher, id_or_title)
-    if not named:
-        raise NotFoundError(f"No film has the id or title {id_or_title!r}: search for it to find its id.")
-    response = _neighbours(searcher, named, options, with_source=False)
-    response.took_ms = page.took_ms(started)
-    return response
-
-
-def films_like(searcher: Searcher, query: Query, request: Request) -> Response | None:
-    """Answers "movies like Heat" with Heat, then films like it. None for any other query."""
-    title = liked_title(request.query) if request.mode == "ranked" and request.ids is None else None
-    # "Like Water for Chocolate" is a title.
-    if not title or any(term in query.known for typed in query.typed[:1] for term in typed.terms):
+def find_title(pipeline: Pipeline, title: str) -> Candidates | None:
+    """The one film that is named."""
+    query = parse(pipeline.model, title, as_title=True)
+    recall = pipeline.retrieve(plan_search(query, Selection(mode="bm25")))
+    if not query.clauses or not len(recall.films):
         return None
-    named = _by_title(searcher, title)
-    return _neighbours(searcher, named, request, with_source=True) if named else None
+    scores = by_ranker(pipeline.model.ranker, query, recall.films, recall.impacts).scores
+    film = named_film(query, recall.films, recall.impacts, scores)
+    return None if film is None else Candidates([recall.films.records[film]])
 
 
-def _neighbours(searcher: Searcher, named: Candidates, options: Options, with_source: bool) -> Response:
-    model, reader = searcher.model, searcher.reader
-    source = card(named.records[0])
-    likeness, person = Likeness(model, named, 0), meet(model, reader, options)
-
-    records: list[bytes] = []
-    if leg := likeness.leg(_POOL_IN_A_SEARCH if with_source else POOL):
-        others = all_of(wanted(options, None, person), Not(Ids([source.id])))
-        records = reader.retrieve(Retrieval(others, vectors=[leg])).vectors[0]
-    first: list[bytes] = []
-    if with_source and wanted(options, None, person) is ALL:
-        first = named.records
-    elif with_source:  # it too must pass the filters
-        itself = Retrieval(wanted(options, [source.id], person), TextRetriever({}, 1, match_all=True))
-        first = reader.retrieve(itself).text
-    pool = Candidates(first + records)
-    scored = likeness.score(pool)
-    if person:
-        scored = scored.plus(person.score(pool, broad=False))
-    scored = ranker.with_lead(scored, 0 if first else None)
-
-    listing = page.sorted_listing(pool.records, options.sort) if options.sort else page.listing(pool, scored)
-    response = Response(page.hits(listing, options, reader), len(pool), 0.0)
-    response.similar_to = Source(source.id, source.title, source.year)
-    if options.facets:
-        response.facets = page.facets(model, None, pool.records)
-    return response
+def search_like(
+    pipeline: Pipeline, films: Candidates, selection: Selection, query: ParsedQuery | None = None
+) -> Results:
+    """The films most like these. In answer to a `query`, they lead the list themselves if they pass."""
+    passing, size = all_of(selection.filter, selection.stated), LISTED_IN_A_SEARCH if query else LISTED
+    others = all_of(passing, Not(DocIds(films.doc_ids)))
+    nearest = Likeness(pipeline.model.similar, films).retriever(size)
+    retrieval = Retrieval(others, vectors=[nearest] if nearest else [])
+    results = pipeline.run(Plan(query or _NO_WORDS, retrieval, "likeness", 0, like=films))
+    listing, found = results.listing, results.found
+    if query:
+        first = films if passing is ALL else fetch(pipeline.reader, _ids(films.records), passing)
+        listing = Listing.in_order(first.records, [_LEAD] * len(first), "typed title").then(listing).top(size)
+    if selection.sort:
+        again = Selection(len(listing.records), sort=selection.sort, ids=_ids(listing.records))
+        in_order = pipeline.run(plan_search(_NO_WORDS, again))
+        listing, found = in_order.listing, in_order.found
+    if selection.aggregations:
+        everything = Selection(0, passing if query else others, aggregations=selection.aggregations)
+        counts = pipeline.reader.retrieve(plan_search(_NO_WORDS, everything).retrieval).aggregations
+        found = replace(found, aggregations=_at_most(counts, size))
+    return replace(results, listing=listing, total=len(listing.records), found=found)
 
 
-def _by_title(searcher: Searcher, title: str) -> Candidates | None:
-    """A pool of the one film that is named."""
-    query = understand(searcher.model, title, as_title=True)
-    leg = TextRetriever(query.boosts, _CANDIDATES, OPEN.prior_weight)
-    if not query.shares or not (pool := Candidates(searcher.reader.retrieve(Retrieval(ALL, leg)).text)):
-        return None
-    impacts = pool.impacts(query)
-    scores = ranker.by_ranker(searcher.model, query, pool, impacts).scores
-    film = ranker.typed_film(query, pool, impacts, scores)
-    if film is None:
-        # A search always has a best guess. Here a guess would pass for the film that was asked about.
-        held = np.array(query.shares)[:, WORD] @ impacts[:, : Field.SERIES + 1].any(axis=1)
-        if (held >= _NAMED_SHARE).any():
-            film = int(np.where(held >= _NAMED_SHARE, scores, -np.inf).argmax())
-    return None if film is None else Candidates([pool.records[film]])
+def _at_most(counts: Aggregated, size: int) -> Aggregated:
+    """The list fills up again inside any filter, so a value that is chosen gives this many of its films."""
+    return counts | {
+        name: Buckets({value: min(count, size) for value, count in each.counts.items()})
+        for name, each in counts.items()
+        if isinstance(each, Buckets)
+    }
+
+
+def _ids(records: list[bytes]) -> list[str]:
+    return [stored_fields(record).id for record in records]

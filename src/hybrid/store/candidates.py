@@ -1,13 +1,16 @@
-"""The recalled films, unpacked from their records into arrays."""
+"""The retrieved films, unpacked from their records into arrays."""
 
+from collections.abc import Sequence
 from itertools import accumulate
 
 import numpy as np
 
 from hybrid.analysis.fields import FIELDS
-from hybrid.query.parsed import Query
 from hybrid.schema.arrays import Floats, Ints
-from hybrid.schema.record import ENTRY, HEADER, IMPACT_STEP, NUMBERS, TERM_SHIFT
+from hybrid.schema.filters import ALL, Filter, Ids, all_of
+from hybrid.schema.record import ENTRY, HEADER, IMPACT_STEP, NUMBERS, TERM_SHIFT, stored_fields
+from hybrid.store.protocol import Reader
+from hybrid.store.retrieval import Retrieval, TextRetriever
 
 _START = np.dtype(f"S{HEADER.itemsize}")  # numpy cuts each record to this as it copies it
 _SHIFT, _LOW_BITS = np.array(TERM_SHIFT, ENTRY), np.array((1 << TERM_SHIFT) - 1, ENTRY)
@@ -25,7 +28,7 @@ class Candidates:
         self._numbers = numbers = headers["numbers"].T.copy()
         self.title_idfs: Floats = numbers[4]
         self.title_norms: Floats = numbers[5]
-        self.standing: Floats = numbers[7:]  # from the prior on, the numbers are features as they stand
+        self.standing: Floats = numbers[7:12]  # from the prior on, these numbers are features as they stand
         self.priors: Floats = numbers[7]
         self.vectors: Floats = headers["vector"].astype(np.float32)
         self.vectors *= numbers[6, :, None]
@@ -43,17 +46,26 @@ class Candidates:
         vectors: Floats = self._headers["session"] * np.float32(1 / 127)
         return vectors
 
-    def impacts(self, query: Query) -> Floats:
-        """slots x fields x films: how strongly each film has the query's terms in each field."""
-        impacts = np.zeros((len(query.shares), FIELDS, len(self.records)), np.float32)
+    def impacts(self, clauses: Sequence[Sequence[int]]) -> Floats:
+        """clauses x fields x films: how strongly each film has any of a clause's term numbers."""
+        numbers = [number for clause in clauses for number in clause]
+        owners = [at for at, clause in enumerate(clauses) for _ in clause]
+        impacts = np.zeros((len(clauses), FIELDS, len(self.records)), np.float32)
         starts = self._headers["terms_at"].tolist()
         tails = [record[start:] for record, start in zip(self.records, starts, strict=True)]
         entries = np.frombuffer(b"".join(tails), ENTRY)
-        found = (entries >> _SHIFT == np.array(query.numbers, ENTRY)[:, None]).ravel().nonzero()[0]
+        found = (entries >> _SHIFT == np.array(numbers, ENTRY)[:, None]).ravel().nonzero()[0]
         if len(found):
             which, at = np.divmod(found, len(entries))
             ends = np.fromiter(accumulate(map(len, tails)), np.intp, len(tails))
             low = (entries.take(at) & _LOW_BITS).astype(np.intp)
-            slots, films = np.array(query.slots)[which], ends.searchsorted(at * ENTRY.itemsize, "right")
-            impacts[slots, _FIELD_OF[low], films] = _IMPACT_OF[low]
+            films = ends.searchsorted(at * ENTRY.itemsize, "right")
+            impacts[np.array(owners)[which], _FIELD_OF[low], films] = _IMPACT_OF[low]
         return impacts
+
+
+def fetch(reader: Reader, ids: Sequence[str], passing: Filter = ALL) -> Candidates:
+    """These films, in this order. Those that are unknown, or do not pass, are left out."""
+    found = reader.retrieve(Retrieval(all_of(Ids(ids), passing), TextRetriever({}, len(ids), match_all=True)))
+    by_id = {stored_fields(record).id: record for record in found.text}
+    return Candidates([by_id[movie_id] for movie_id in dict.fromkeys(ids) if movie_id in by_id])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +10,8 @@ import numpy as np
 from hybrid.ranking.scorer import Scorer
 from hybrid.schema.arrays import Floats
 
-_BETTER = 12  # of a pool's films, the best graded that stand first in a pair
-_THINNED = 3  # past the hardest films of a pool, one in this many is kept
+_BETTER = 12  # of a query's candidates, the best graded that stand first in a pair
+_THINNED = 3  # past the hardest candidates, one in this many is kept
 _LAST = -1e6  # the offset of padding, which must never outscore a film
 _BATCH = 32
 _NOISE = 0.2
@@ -18,7 +19,7 @@ _MIN_STEPS, _MAX_STEPS = 200, 6000
 
 
 class Example(NamedTuple):
-    """One query's pool."""
+    """One query's candidates."""
 
     features: Floats  # films x features
     grades: Floats  # a film should outrank those with a lower grade
@@ -62,13 +63,17 @@ def fit(
     steps = int(np.clip(epochs * len(useful) // _BATCH, _MIN_STEPS, _MAX_STEPS))
 
     def train(random: np.random.Generator) -> list[Floats]:
-        return _descend(data, prior.linear * spread, units, l2 / len(useful), steps, rate, random)
+        return _descend(
+            data, replace(prior, linear=prior.linear * spread), units, l2 / len(useful), steps, rate, random
+        )
 
     with ThreadPoolExecutor(members) as threads:
         trained = threads.map(train, np.random.default_rng(seed).spawn(members))
         linears, hiddens, biases, outputs = zip(*trained, strict=True)
     hidden = np.hstack(hiddens)
     return Scorer(
+        prior.features,
+        mean.tolist(),
         np.mean(linears, axis=0) / spread,
         hidden / spread[:, None],
         np.hstack(biases) - (mean / spread) @ hidden,
@@ -77,16 +82,19 @@ def fit(
 
 
 def _descend(
-    data: Batch, start: Floats, units: int, l2: float, steps: int, rate: float, random: np.random.Generator
+    data: Batch, prior: Scorer, units: int, l2: float, steps: int, rate: float, random: np.random.Generator
 ) -> list[Floats]:
     """Adam, at a rate that falls to zero. Returns a scorer's arrays."""
+    start = prior.linear
     hidden = random.normal(0, len(start) ** -0.5, (len(start), units)).astype(np.float32)
     weights = [start.copy(), hidden, np.zeros(units, np.float32), np.zeros(units, np.float32)]
     centres = [start, *map(np.zeros_like, weights[1:])]
     moments = [(np.zeros_like(weight), np.zeros_like(weight)) for weight in weights]
     for step in range(1, steps + 1):
         rows = random.integers(len(data.grades), size=_BATCH)
-        _, slopes = loss(Scorer(*weights), Batch(*(array[rows] for array in data)))
+        _, slopes = loss(
+            Scorer(prior.features, prior.usual, *weights), Batch(*(array[rows] for array in data))
+        )
         pace = rate * (1 - step / (steps + 1)) * (1 - 0.999**step) ** 0.5 / (1 - 0.9**step)
         for weight, slope, centre, (first, second) in zip(weights, slopes, centres, moments, strict=True):
             slope += l2 * (weight - centre)
@@ -163,7 +171,7 @@ def loss(scorer: Scorer, batch: Batch, weights: Floats | None = None) -> tuple[f
 
 
 def ndcg(scorer: Scorer, example: Example, k: int = 10) -> float:
-    """How well the scorer orders one pool, for choosing between models on held-out examples."""
+    """How well the scorer orders one query's candidates, for choosing between models on held-out examples."""
     scores = scorer.score(example.features) + (0 if example.offsets is None else example.offsets)
     found = example.grades[np.argsort(-scores, kind="stable")[:k]]
     discounts = 1 / np.log2(np.arange(len(found)) + 2)

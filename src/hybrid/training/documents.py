@@ -41,7 +41,7 @@ def storable(
         priors=records.priors(movies, model.norms),
         terms=corpus.terms,
         counts=Rows(counts.indptr.astype(np.int64), counts.indices.astype(np.int32, copy=False), counts.data),
-        records=records.Packer(corpus, model.norms, numbers, idf).pack(
+        records=records.Packer(corpus, model, numbers, idf).pack(
             films, doc_ids, vectors["text"], vectors.get("similar")
         ),
         vectors=vectors,

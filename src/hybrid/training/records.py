@@ -13,7 +13,8 @@ from hybrid.query.intent import ALL_CHATTER
 from hybrid.schema import record
 from hybrid.schema.arrays import Blobs, Floats, Ints, Longs, unit
 from hybrid.schema.movie import Movie
-from hybrid.search.model import Norms
+from hybrid.schema.visible import visible
+from hybrid.search.model import Model, Norms
 from hybrid.training.corpus import Corpus
 
 # BM25's k1 and b for each field. With k1 = 0 a term is simply there or not.
@@ -49,8 +50,14 @@ def priors(movies: Sequence[Movie], norms: Norms) -> Floats:
 class Packer:
     """`numbers` and `idf` give the model's view of each of the corpus's terms."""
 
-    def __init__(self, corpus: Corpus, norms: Norms, numbers: Ints, idf: Floats) -> None:
-        self._corpus, self._norms, self._numbers, self._idf = corpus, norms, numbers.astype(np.uint32), idf
+    def __init__(self, corpus: Corpus, model: Model, numbers: Ints, idf: Floats) -> None:
+        self._hidden = [column for column in model.columns if column.hidden]
+        self._corpus, self._norms, self._numbers, self._idf = (
+            corpus,
+            model.norms,
+            numbers.astype(np.uint32),
+            idf,
+        )
 
     def pack(self, films: Longs, doc_ids: Ints, vectors: Floats, similar: Floats | None) -> Blobs:
         return Blobs.of(self._records(films, doc_ids, vectors, similar))
@@ -61,14 +68,16 @@ class Packer:
         for start in range(0, len(films), _CHUNK):
             chunk = slice(start, start + _CHUNK)
             movies = [self._corpus.movies[film] for film in films[chunk].tolist()]
-            cards = [_card(movie) for movie in movies]
+            stored = [
+                _stored_fields(visible(movie, self._hidden) if self._hidden else movie) for movie in movies
+            ]
             headers = self._headers(movies, vectors[chunk], self._stuffing(films[chunk]))
             headers["doc_id"] = doc_ids[chunk]
             if similar is not None:
                 headers["session"] = np.rint(127 * unit(similar[chunk, : record.SESSION_DIMENSIONS]))
-            headers["terms_at"] = [record.HEADER.itemsize + len(card) for card in cards]
+            headers["terms_at"] = [record.HEADER.itemsize + len(fields) for fields in stored]
             heads = headers.view(f"V{record.HEADER.itemsize}").tolist()
-            yield from map(b"".join, zip(heads, cards, self._entries(films[chunk]), strict=True))
+            yield from map(b"".join, zip(heads, stored, self._entries(films[chunk]), strict=True))
 
     def _headers(self, movies: list[Movie], vectors: Floats, stuffing: np.ndarray) -> np.ndarray:
         norms, headers = self._norms, np.zeros(len(movies), record.HEADER)
@@ -128,7 +137,7 @@ class Packer:
         return Blobs(packed.astype(record.ENTRY).view(np.uint8), ends).take(range(len(films)))
 
 
-def _card(movie: Movie) -> bytes:
-    shown = movie.id, movie.title, movie.year, list(movie.genres), movie.rating, movie.votes, movie.extra
-    card = msgspec.json.encode(record.StoredFields(*shown))
-    return card + b" " * (-len(card) % record.ENTRY.itemsize)
+def _stored_fields(movie: Movie) -> bytes:
+    fields = record.StoredFields(*[getattr(movie, name) for name in record.StoredFields.__struct_fields__])
+    packed = msgspec.json.encode(fields)
+    return packed + b" " * (-len(packed) % record.ENTRY.itemsize)

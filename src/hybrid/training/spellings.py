@@ -6,16 +6,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from hybrid.analysis.analyzer import Analyzer
 from hybrid.analysis.genres import genre_key
 from hybrid.analysis.normalize import has_han, runs
 from hybrid.analysis.titles import spellings
 from hybrid.analysis.wordlists import STOP
 from hybrid.query.spelling.lexicon import Lexicon
 from hybrid.query.spelling.speller import Speller
-from hybrid.query.synonyms import synonym_key
 from hybrid.schema.arrays import Blobs, Floats, Lookup
-from hybrid.schema.dataset import Synonym
 from hybrid.schema.movie import Movie
 
 _LONGEST_TITLE = 200
@@ -63,13 +60,3 @@ def learn_speller(movies: Sequence[Movie], priors: Floats) -> Speller:
 def genre_spellings(movies: Sequence[Movie]) -> dict[str, str]:
     counts = Counter(genre for movie in movies for genre in movie.genres)
     return {genre_key(genre): genre for genre, _ in reversed(counts.most_common(_MOST_GENRES))}
-
-
-def analyse_synonyms(synonyms: Sequence[Synonym], analyzer: Analyzer) -> dict[str, list[Synonym]]:
-    rules: dict[str, list[Synonym]] = {}
-    for phrase, meanings, replaces in synonyms:
-        words = analyzer.words(phrase)
-        analysed = tuple(filter(None, (" ".join(analyzer.words(meaning)) for meaning in meanings)))
-        if words and analysed:
-            rules.setdefault(synonym_key(words), []).append(Synonym(" ".join(words), analysed, replaces))
-    return rules

@@ -1,22 +1,22 @@
 """From a dataset to a model and the films to store."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
-from typing import cast, get_args
+from dataclasses import dataclass
 
 import msgspec
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from hybrid.analysis.query_keys import trained_queries
-from hybrid.errors import RequestError
-from hybrid.query.parsed import Query
+from hybrid.query.constraints.facts import CatalogFacts
+from hybrid.query.parsed import ParsedQuery
+from hybrid.query.synonyms import analyse_synonyms
 from hybrid.ranking.feature_table import PRIOR
 from hybrid.ranking.scorer import Scorer
 from hybrid.schema.arrays import Floats, Lookup
 from hybrid.schema.dataset import Dataset, Ratings
 from hybrid.search.model import Model
-from hybrid.search.searcher import Searcher
+from hybrid.search.pipeline import Pipeline
 from hybrid.store.documents import Documents
 from hybrid.store.embedded.segment import Segment
 from hybrid.training import records
@@ -25,16 +25,16 @@ from hybrid.training.documents import storable
 from hybrid.training.ranker import behaviour
 from hybrid.training.ranker.fit import catalogue_ranker, label_ranker
 from hybrid.training.ranker.labelled import Labelled, labelled_queries
-from hybrid.training.ranker.synthetic import made_up_queries
-from hybrid.training.spellings import analyse_synonyms, genre_spellings, learn_speller
+from hybrid.training.ranker.synthetic import synthetic_queries
+from hybrid.training.spellings import genre_spellings, learn_speller
 from hybrid.training.taste.eges import fit_similar
 from hybrid.training.taste.fit import fit_taste
 from hybrid.training.taste.ranker import taste_scorer
 from hybrid.training.taste.spaces import film_vectors
-from hybrid.training.vectors.stages import Kind, Stages
+from hybrid.training.vectors.stages import Kind, Stages, checked_kind
 
-_PRACTICE_FILMS = 50_000  # the ranker trains on searches of the best-known films and all labelled ones
-_MADE_UP_QUERIES = 700
+_TRAINING_FILMS = 50_000  # the ranker trains on searches of the best-known films and all labelled ones
+_SYNTHETIC_QUERIES = 700
 
 
 @dataclass
@@ -53,11 +53,10 @@ def train(
     progress: Callable[[str], None] = lambda step: None,
 ) -> Trained:
     """The same dataset and seed give the same result."""
-    if vectors not in get_args(Kind):
-        raise RequestError(f"There are no {vectors!r} vectors: choose fused, word2vec or doc2vec.")
+    kind = checked_kind(vectors)
     # The matrices are small, and sums would vary with the number of threads.
     with threadpool_limits(1):
-        return _Training(dataset, cast(Kind, vectors), seed, progress).run()
+        return _Training(dataset, kind, seed, progress).run()
 
 
 class _Training:
@@ -73,11 +72,13 @@ class _Training:
         model, stages, text = self._learn_catalogue(corpus, chinese)
 
         self.progress("Training the ranker")
-        searcher = Searcher(model, Segment.of(_practice_films(model, corpus, text, self.labels), exact=True))
-        queries = self._train_ranker(searcher)
+        pipeline = Pipeline(
+            model, Segment.of(_training_films(model, corpus, text, self.labels), exact=True, lazy=True)
+        )
+        queries = self._train_ranker(pipeline)
         ratings = self.dataset.ratings if self.dataset.ratings and len(self.dataset.ratings.users) else None
-        personal = self._train_taste_scorer(searcher, text, ratings) if ratings else None
-        del searcher
+        model.taste_ranker = self._train_taste_scorer(pipeline, text, ratings) if ratings else None
+        del pipeline
 
         # Behaviour tunes the vectors last, so the ranker never saw a cosine that knew the answer.
         pairs = behaviour.co_liked_pairs(stages, ratings, self.random)
@@ -89,8 +90,8 @@ class _Training:
         del stages
 
         profiles: Iterable[tuple[str, bytes]] = []
-        if ratings and personal:
-            model.taste, profiles = fit_taste(self.movies, text, ratings, self.seed, personal)
+        if ratings:
+            model.taste, profiles = fit_taste(self.movies, text, ratings, self.seed)
         if ratings or self.dataset.clicks:
             self.progress("Learning which films go together")
             model.similar, note = fit_similar(self.movies, ratings, self.dataset.clicks, self.seed)
@@ -109,6 +110,7 @@ class _Training:
         stages = Stages(corpus, vocabulary, priors, self.kind, self.seed)
         space, text = stages.vectors()
         self.notes.insert(0, f"Learned {self.kind} vectors (terms: {len(stages.terms):,}).")
+        self.notes += stages.notes
         model = Model(
             ids=Lookup.of(movie.id for movie in self.movies),
             fingerprints=self.dataset.fingerprints,
@@ -119,19 +121,20 @@ class _Training:
             speller=learn_speller(self.movies, priors),
             norms=norms,
             space=space,
-            ranker=Scorer.of(PRIOR.tolist()),
+            ranker=PRIOR,
+            facts=CatalogFacts.of(self.movies, self.dataset.columns),
             columns=self.dataset.columns,
             trained_queries=trained_queries(self.dataset),
         )
         model.synonyms = analyse_synonyms(self.dataset.synonyms, model.analyzer)
         return model, stages, text
 
-    def _train_ranker(self, searcher: Searcher) -> list[tuple[Query, Labelled]]:
-        """Sets the model's ranker and memory. Returns the labelled queries that proved useful."""
-        model, size = searcher.model, min(_MADE_UP_QUERIES, 2 * len(self.movies))
-        priors = records.priors(self.movies[:_PRACTICE_FILMS], model.norms)
+    def _train_ranker(self, pipeline: Pipeline) -> list[tuple[ParsedQuery, Labelled]]:
+        """Sets the model's ranker and query log. Returns the labelled queries that proved useful."""
+        model, size = pipeline.model, min(_SYNTHETIC_QUERIES, 2 * len(self.movies))
+        priors = records.priors(self.movies[:_TRAINING_FILMS], model.norms)
         model.ranker = catalogue_ranker(
-            searcher, made_up_queries(self.movies, priors, size, self.random), self.seed
+            pipeline, synthetic_queries(self.movies, priors, size, self.random), self.seed
         )
         self.notes.insert(1, f"Trained the ranker on {size:,} queries made from the catalogue.")
         if not self.labels:
@@ -139,15 +142,15 @@ class _Training:
         source = "the " + " and ".join(
             name for name in ("judgments", "clicks") if getattr(self.dataset, name)
         )
-        model.ranker, model.memory, queries, note = label_ranker(
-            searcher, self.movies, self.labels, source, self.seed
+        model.ranker, model.query_log, queries, note = label_ranker(
+            pipeline, self.movies, self.labels, source, self.seed
         )
         self.notes.append(note)
         return queries
 
-    def _train_taste_scorer(self, searcher: Searcher, text: Floats, ratings: Ratings) -> Scorer:
+    def _train_taste_scorer(self, pipeline: Pipeline, text: Floats, ratings: Ratings) -> Scorer:
         self.progress("Learning people's taste")
-        scorer, searches = taste_scorer(searcher, self.movies, text, ratings, self.seed)
+        scorer, searches = taste_scorer(pipeline, self.movies, text, ratings, self.seed)
         self.notes.append(
             f"Learned the taste of {len(ratings.user_ids):,} users, "
             f"and how to weigh it from {searches:,} searches for their later likes."
@@ -155,8 +158,7 @@ class _Training:
         return scorer
 
 
-def _practice_films(model: Model, corpus: Corpus, text: Floats, labels: list[Labelled]) -> Documents:
+def _training_films(model: Model, corpus: Corpus, text: Floats, labels: list[Labelled]) -> Documents:
     labelled = np.array([film for entry in labels for film in entry.grades], np.int64)
-    rows = np.union1d(np.arange(min(len(text), _PRACTICE_FILMS)), labelled)
-    films = storable(model, corpus, rows, rows.astype(np.int32), {"text": text[rows]})
-    return replace(films, labels=[()] * len(rows))
+    rows = np.union1d(np.arange(min(len(text), _TRAINING_FILMS)), labelled)
+    return storable(model, corpus, rows, rows.astype(np.int32), {"text": text[rows]})

@@ -10,7 +10,7 @@ from hybrid.errors import InputError
 from hybrid.schema.arrays import Floats
 from hybrid.schema.filters import DocIds, Not
 from hybrid.schema.messages import MAX_TOTAL
-from hybrid.schema.record import card
+from hybrid.schema.record import stored_fields
 from hybrid.search.model import Model
 from hybrid.search.searcher import Searcher
 from hybrid.store.candidates import Candidates
@@ -58,7 +58,7 @@ def _check_ours(folder: Path) -> None:
 def _films(reader: Reader, limit: int) -> _Points:
     films = Candidates(list(_best_known(reader, limit)))
     placed = np.flatnonzero(films.vectors.any(axis=1))  # a film with no known word has no vector
-    stored = [card(films.records[at]) for at in placed.tolist()]
+    stored = [stored_fields(films.records[at]) for at in placed.tolist()]
     labels: list[Sequence[object]] = [
         (film.title, film.year, next(iter(film.genres), None), ", ".join(film.genres), film.id)
         for film in stored

@@ -52,9 +52,7 @@ def split_by_time(dataset: Dataset, seed: int) -> Split:
     doc_ids = np.argsort(order).astype(np.int32)
     earlier = replace(earlier, films=doc_ids[earlier.films])
     # Judgments and clicks stay out: they could tell of the later likes.
-    before = Dataset(
-        [movies[film] for film in order], dataset.fingerprints[order], earlier, synonyms=dataset.synonyms
-    )
+    before = Dataset([movies[film] for film in order], ratings=earlier, synonyms=dataset.synonyms)
     fair = [Case(user, doc_ids[recent], doc_ids[wanted[~hidden[wanted]]]) for user, recent, wanted in cases]
     return Split(
         before,

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from hybrid.analysis.analyzer import phrases, stem, whole
 from hybrid.analysis.normalize import has_han, runs
 from hybrid.analysis.wordlists import DECADES, LANGUAGES, MOODS, NUMBERS, SHORTHAND
-from hybrid.query.intent import FILLER, Typed, title_spans
-from hybrid.query.reading import Reading
-from hybrid.search.model import Model
+from hybrid.query.intent import FILLER, TypedTitle, title_spans
+from hybrid.query.model import QueryModel
+from hybrid.query.tokens import Tokens
 
 _GENERAL = FILLER | LANGUAGES | MOODS.keys() | NUMBERS.keys() | DECADES.keys()
 _GLUED_NUMBER = re.compile(r"([a-z]{4,})(\d{1,4})|(\d{1,4})([a-z]{4,})")
@@ -22,18 +22,18 @@ _MANY_WORDS = 25_000
 _TO_FINISH = {3: 25, 4: 5, 5: 5}
 
 
-class Mended(NamedTuple):
+class Correction(NamedTuple):
     words: list[str]
-    titles: list[Typed]  # the one that the words were taken from, if any
+    titles: list[TypedTitle]  # the one that the words were taken from, if any
     is_correction: bool  # rather than the same title in another spelling, or finished
 
 
-def respace(model: Model, words: list[str]) -> tuple[list[str], set[str]]:
+def respace(model: QueryModel, words: list[str]) -> tuple[list[str], set[str]]:
     """Join and part words as titles do ("bat man", "spiderman"). Also gives the words never seen."""
     joined = list(map(add, words, words[1:], strict=False))
     found = model.speller.seen.probe(words + joined)
     spaced: list[str] = []
-    cuts, strange, at = model.speller.cuts.data, set(), 0
+    cuts, unknown, at = model.speller.cuts.data, set(), 0
     while at < len(words):
         word = words[at]
         if at < len(joined) and joined[at] in SHORTHAND:
@@ -49,50 +49,50 @@ def respace(model: Model, words: list[str]) -> tuple[list[str], set[str]]:
         else:
             spaced.append(word)
             if found[at] < 0 and word not in _GENERAL and not word.isdecimal() and not has_han(word):
-                strange.add(word)
+                unknown.add(word)
         at += 1
-    return spaced, strange
+    return spaced, unknown
 
 
-def mend(model: Model, reading: Reading, strange: set[str]) -> Mended | None:
+def correct(model: QueryModel, tokens: Tokens, unknown: set[str]) -> Correction | None:
     """A whole title is the safest guess, so it is tried before single words."""
-    words, known = reading.words, reading.known
-    if match := reading.whole_match():
+    words, known = tokens.words, tokens.known
+    if match := tokens.whole_match():
         # Pinyin, or words run together: the title's own words find its sequels too.
-        position = finish_title(model, [match[1:]], last_word_only=False) if strange else None
+        position = finish_title(model, [match[1:]], last_word_only=False) if unknown else None
         if position is None or model.speller.titles[position] != match[1:]:
             return None
-        year = next(typed.year for typed in reading.typed if match in typed.terms)
+        year = next(typed.year for typed in tokens.typed if match in typed.terms)
         return _as_title(model, position, year, is_correction=False)
-    if reading.has_only_facts:
+    if tokens.has_only_facts:
         return None
-    if not strange:
-        if len(words) < 2 or (reading.phrases and reading.phrases[-1] in known):
+    if not unknown:
+        if len(words) < 2 or (tokens.phrases and tokens.phrases[-1] in known):
             return None
         position = finish_title(model, words, last_word_only=True)
         return None if position is None else _as_title(model, position, 0, is_correction=False)
 
-    if words[-1] in strange and (position := finish_title(model, words, last_word_only=False)) is not None:
+    if words[-1] in unknown and (position := finish_title(model, words, last_word_only=False)) is not None:
         return _as_title(model, position, 0, is_correction=False)
     spans = title_spans(words)
     for span, year in spans[:1] + spans[1:][-1:]:  # the whole query, then its core
-        if (position := mend_title(model, span)) is not None:
+        if (position := correct_title(model, span)) is not None:
             return _as_title(model, position, year, is_correction=True)
-    in_names = {word for _, start, stop in reading.spans for word in words[start:stop]}
-    mended = mend_words(model, words, {word for word in strange - in_names if stem(word) not in known})
-    return Mended(mended, [], is_correction=True) if mended != words else None
+    in_names = {word for _, start, stop in tokens.spans for word in words[start:stop]}
+    corrected = correct_words(model, words, {word for word in unknown - in_names if stem(word) not in known})
+    return Correction(corrected, [], is_correction=True) if corrected != words else None
 
 
-def _as_title(model: Model, position: int, year: int, is_correction: bool) -> Mended:
+def _as_title(model: QueryModel, position: int, year: int, is_correction: bool) -> Correction:
     words = model.analyzer.words(written_title(model, position)) + ([str(year)] if year else [])
-    return Mended(words, [Typed((whole([model.speller.titles[position]]),), year)], is_correction)
+    return Correction(words, [TypedTitle((whole([model.speller.titles[position]]),), year)], is_correction)
 
 
-def written_title(model: Model, position: int) -> str:
+def written_title(model: QueryModel, position: int) -> str:
     return model.speller.written[position].decode()
 
 
-def finish_title(model: Model, words: list[str], last_word_only: bool) -> int | None:
+def finish_title(model: QueryModel, words: list[str], last_word_only: bool) -> int | None:
     """The title that these words begin. One that needs only its last word finished is preferred."""
     typed, titles = "".join(words), model.speller.titles
     found = titles.complete(typed, 8)
@@ -104,7 +104,7 @@ def finish_title(model: Model, words: list[str], last_word_only: bool) -> int | 
     return found[0] if found and not last_word_only else None
 
 
-def mend_title(model: Model, words: list[str]) -> int | None:
+def correct_title(model: QueryModel, words: list[str]) -> int | None:
     """The title that these words misspell. A different number is another film, not a slip."""
     typed, titles = "".join(words), model.speller.titles
     if len(typed) < 4:
@@ -116,16 +116,16 @@ def mend_title(model: Model, words: list[str]) -> int | None:
     return None
 
 
-def mend_words(model: Model, words: list[str], strange: Container[str]) -> list[str]:
-    mended = list(words)
-    # With no sound word beside it, a strange word is more likely nonsense than a slip.
-    is_alone = all(word in strange or word in FILLER for word in words)
-    for at in [at for at, word in enumerate(words) if word in strange][:_MOST_SLIPS]:
-        mended[at] = _mend_word(model, mended, at, _NEEDED_ALONE if is_alone else _NEEDED)
-    return " ".join(mended).split()
+def correct_words(model: QueryModel, words: list[str], unknown: Container[str]) -> list[str]:
+    corrected = list(words)
+    # With no sound word beside it, a unknown word is more likely nonsense than a slip.
+    is_alone = all(word in unknown or word in FILLER for word in words)
+    for at in [at for at, word in enumerate(words) if word in unknown][:_MOST_SLIPS]:
+        corrected[at] = _correct_word(model, corrected, at, _NEEDED_ALONE if is_alone else _NEEDED)
+    return " ".join(corrected).split()
 
 
-def _mend_word(model: Model, words: list[str], at: int, needs: list[int]) -> str:
+def _correct_word(model: QueryModel, words: list[str], at: int, needs: list[int]) -> str:
     """Most unknown words are not slips: "hindi" is not "hinds". So a guess needs support."""
     word, lexicon = words[at], model.speller.words
     if parts := _GLUED_NUMBER.fullmatch(word):

@@ -1,4 +1,4 @@
-"""The catalogue's own spellings, for mending what people type."""
+"""The catalogue's own spellings, for correcting what people type."""
 
 from dataclasses import dataclass
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from hybrid.personal.taste import LIKED
-from hybrid.query.parsed import Query
+from hybrid.query.parsed import ParsedQuery
 from hybrid.schema.dataset import Ratings
 from hybrid.training.ranker.labelled import Labelled
 from hybrid.training.vectors.pairs import Pairs, term_matrix
@@ -15,7 +15,7 @@ _CO_LIKED_PER_FILM = 2
 
 
 def chosen_pairs(
-    stages: Stages, queries: list[tuple[Query, Labelled]], terms: int, random: Generator
+    stages: Stages, queries: list[tuple[ParsedQuery, Labelled]], terms: int, random: Generator
 ) -> list[Pairs]:
     """Each query with the films it wanted, drawn in proportion to their grades."""
     links = [

@@ -1,19 +1,22 @@
-"""The searches that the ranker trains on: labelled queries, on pools from the product's own recall."""
+"""The searches that the ranker trains on: labelled queries, on the candidates that the pipeline retrieves."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 from numpy.random import Generator
 
-from hybrid.query.parsed import Query
-from hybrid.query.parser import understand
+from hybrid.progress import track
+from hybrid.query.parsed import ParsedQuery
+from hybrid.query.parser import parse, with_votes
+from hybrid.query.planning.plan import Selection
+from hybrid.query.planning.planner import plan_search
 from hybrid.ranking.features import features
-from hybrid.ranking.query_log import QueryLog
 from hybrid.ranking.scorer import Scorer
 from hybrid.schema.arrays import Floats
-from hybrid.search.searcher import Searcher
+from hybrid.search.pipeline import Pipeline
 from hybrid.store.candidates import Candidates
 from hybrid.training import bpr
 from hybrid.training.ranker.click_model import chances_of_relevance
@@ -25,7 +28,7 @@ _NEW_FILM_SHARE = 0.15  # how often training pretends that nobody has searched f
 
 
 class Search(NamedTuple):
-    query: Query
+    query: ParsedQuery
     labelled: Labelled
     doc_ids: list[int]
     features: Floats
@@ -37,32 +40,31 @@ class Search(NamedTuple):
         return bpr.Example(self.features, self.values(self.labelled.grades, 0))
 
 
-def practise(query: Query, labelled: Labelled, pool: Candidates, *, finer: bool = True) -> Search:
-    return Search(
-        query, labelled, pool.doc_ids.tolist(), features(query, pool, pool.impacts(query), finer=finer)
-    )
+def search_of(query: ParsedQuery, labelled: Labelled, films: Candidates) -> Search:
+    impacts = films.impacts([each.numbers for each in query.clauses])
+    return Search(query, labelled, films.doc_ids.tolist(), features(query, films, impacts))
 
 
-def out_of_fold(
-    searcher: Searcher, memory: QueryLog, labels: Sequence[Labelled], random: Generator
-) -> list[Search]:
+def candidates(pipeline: Pipeline, query: ParsedQuery) -> Candidates:
+    return pipeline.retrieve(plan_search(query, Selection())).films
+
+
+def out_of_fold(pipeline: Pipeline, labels: Sequence[Labelled], random: Generator) -> list[Search]:
     """In random order. A query never votes for itself, or the ranker would learn to trust a leak."""
     films = [min(film for film, grade in labelled.grades.items() if grade == 1) for labelled in labels]
     asked_for: dict[int, list[int]] = {}
     for at, film in enumerate(films):
         asked_for.setdefault(film, []).append(at)
     searches = []
-    for at in random.permutation(len(labels))[:_MAX_QUERIES].tolist():
-        query = understand(searcher.model, labels[at].query)
+    for at in track(random.permutation(len(labels))[:_MAX_QUERIES].tolist()):
         hidden = asked_for[films[at]] if random.random() < _NEW_FILM_SHARE else [at]
-        query.remember(memory.consult(query.said, hidden))
-        pool = searcher.pool(query)
-        searches.append(practise(query, labels[at], pool))
+        query = with_votes(pipeline.model, parse(pipeline.model, labels[at].query), hidden)
+        found = candidates(pipeline, query)
+        searches.append(search_of(query, labels[at], found))
         # Judged films are some engine's results, as `ids` are. Among them none is wrong for being unjudged.
         if labels[at].evidence is None and random.random() < _RERANK_SHARE:
-            judged = zip(pool.records, searches[-1].doc_ids, strict=True)
-            pool = Candidates([record for record, doc_id in judged if doc_id in labels[at].grades])
-            searches.append(practise(replace(query, is_rerank=True), labels[at], pool))
+            judged = compress(found.records, map(labels[at].grades.__contains__, searches[-1].doc_ids))
+            searches.append(search_of(replace(query, is_rerank=True), labels[at], Candidates([*judged])))
     return searches
 
 
@@ -78,7 +80,7 @@ def graded(searches: Sequence[Search], ranker: Scorer) -> list[bpr.Example]:
 
 
 def clicks_against(searches: Sequence[Search], scores: Sequence[Floats]) -> tuple[Floats, Floats]:
-    """For all their films, end to end: how far each is behind its pool's best, and its clicks' evidence."""
+    """For all their films, end to end: how far each is behind its search's best, and its clicks' evidence."""
     gaps = [score.max(initial=-np.inf) - score for score in scores]
     evidence = [search.values(search.labelled.evidence or {}, np.nan) for search in searches]
     return np.concatenate(gaps), np.concatenate(evidence)

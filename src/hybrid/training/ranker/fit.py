@@ -1,21 +1,22 @@
 """Trains the text ranker: first on the catalogue, then on labels if held-out queries say that they help."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from hybrid.query.parsed import Query
-from hybrid.query.parser import understand
+from hybrid.query.log import QueryLog
+from hybrid.query.parsed import ParsedQuery
+from hybrid.query.parser import parse
 from hybrid.ranking.feature_table import PRIOR
-from hybrid.ranking.query_log import QueryLog
 from hybrid.ranking.scorer import Scorer
 from hybrid.schema.movie import Movie
-from hybrid.search.searcher import Searcher
+from hybrid.search.pipeline import Pipeline
 from hybrid.training import bpr
-from hybrid.training.ranker.examples import graded, out_of_fold, practise
+from hybrid.training.ranker.examples import candidates, graded, out_of_fold, search_of
 from hybrid.training.ranker.labelled import Labelled
-from hybrid.training.ranker.query_log import remember
+from hybrid.training.ranker.query_log import query_log
 from hybrid.training.ranker.validation import check
 
 _MIN_QUERIES = 100  # below this, held-out queries cannot tell a gain from luck
@@ -26,43 +27,45 @@ _CATALOGUE_L2, _LINEAR_L2, _HIDDEN_L2 = 1000.0, 10.0, 2.0
 
 class Verdict(NamedTuple):
     ranker: Scorer
-    memory: QueryLog | None
-    queries: list[tuple[Query, Labelled]]  # those that the vectors may be tuned on
+    log: QueryLog | None
+    queries: list[tuple[ParsedQuery, Labelled]]  # those that the vectors may be tuned on
     note: str
 
 
-def catalogue_ranker(searcher: Searcher, made_up: Sequence[Labelled], seed: int) -> Scorer:
-    """Made-up queries are only roughly like real ones, so they move the hand-set weights only a little."""
-    queries = ((understand(searcher.model, labelled.query), labelled) for labelled in made_up)
+def catalogue_ranker(pipeline: Pipeline, synthetic: Sequence[Labelled], seed: int) -> Scorer:
+    """Synthetic queries are only roughly like real ones, so they move the hand-set weights only a little."""
+    queries = ((parse(pipeline.model, labelled.query), labelled) for labelled in synthetic)
     examples = [
-        practise(query, labelled, searcher.pool(query), finer=False).example() for query, labelled in queries
+        search_of(query, labelled, candidates(pipeline, query)).example() for query, labelled in queries
     ]
-    return bpr.fit(examples, Scorer.of(PRIOR.tolist()), l2=_CATALOGUE_L2, seed=seed)
+    return bpr.fit(examples, PRIOR, l2=_CATALOGUE_L2, seed=seed)
 
 
 def label_ranker(
-    searcher: Searcher, movies: Sequence[Movie], labels: Sequence[Labelled], source: str, seed: int
+    pipeline: Pipeline, movies: Sequence[Movie], labels: Sequence[Labelled], source: str, seed: int
 ) -> Verdict:
-    """`searcher` has the ranker to beat, and `source` names the labels in the note."""
-    model = searcher.model
+    """`pipeline` has the ranker to beat, and `source` names the labels in the note."""
+    model = pipeline.model
 
     def declined(note: str) -> Verdict:
         # Judgments are taken at their word for the queries they name. Clicks must prove themselves.
         judged = [labelled for labelled in labels if labelled.evidence is None]
-        return Verdict(model.ranker, remember(model, movies, judged) if judged else None, [], note)
+        return Verdict(model.ranker, query_log(model, movies, judged) if judged else None, [], note)
 
     if len(labels) < _MIN_QUERIES:
         return declined(
             f"The ranker keeps its weights: {len(labels)} queries from {source} are too few to check it on."
         )
-    memory = remember(model, movies, labels)
-    searches = out_of_fold(searcher, memory, labels, np.random.default_rng(seed))
+    log = query_log(model, movies, labels)
+    searches = out_of_fold(
+        Pipeline(replace(model, query_log=log), pipeline.reader), labels, np.random.default_rng(seed)
+    )
     examples = graded(searches, model.ranker)
 
     def fit(chosen: list[bpr.Example], epochs: int, members: int) -> Scorer:
         # Clicks are too noisy for a hidden layer, which would learn their noise.
         units = _UNITS if sum(labelled.evidence is None for labelled in labels) >= _HIDDEN_FROM else 0
-        prior = Scorer.of((_SOFTEN * model.ranker.linear).tolist())
+        prior = replace(model.ranker, linear=_SOFTEN * model.ranker.linear)
         l2, members = (_HIDDEN_L2, members) if units else (_LINEAR_L2, 1)
         return bpr.fit(chosen, prior, units=units, l2=l2, epochs=epochs, members=members, seed=seed)
 
@@ -80,4 +83,4 @@ def label_ranker(
         return declined(f"The ranker keeps its weights, since {source} bring no clear gain: {figures}.")
     queries = [(search.query, search.labelled) for search, _ in trials]
     ranker = fit(examples, epochs=14, members=2)
-    return Verdict(ranker, memory, queries, f"The ranker learned from {source}: {figures}.")
+    return Verdict(ranker, log, queries, f"The ranker learned from {source}: {figures}.")

@@ -1,11 +1,11 @@
-"""Builds the memory of past queries."""
+"""Builds the log of past queries."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from hybrid.analysis.analyzer import handle
-from hybrid.ranking.query_log import PAIR_WEIGHT, QueryLog, grams
+from hybrid.query.log import PAIR_WEIGHT, QueryLog, grams
 from hybrid.schema.arrays import Blobs, Lookup, Rows
 from hybrid.schema.movie import Movie
 from hybrid.search.model import Model
@@ -15,7 +15,7 @@ from hybrid.training.vectors.pairs import term_matrix
 _MOST_VOTES = 60  # of one query
 
 
-def remember(model: Model, movies: Sequence[Movie], labels: Sequence[Labelled]) -> QueryLog:
+def query_log(model: Model, movies: Sequence[Movie], labels: Sequence[Labelled]) -> QueryLog:
     numbers: dict[str, int] = {}
     asked = [
         [numbers.setdefault(gram, len(numbers)) for gram in grams(model.analyzer.words(labelled.query))]

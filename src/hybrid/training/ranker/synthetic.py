@@ -12,7 +12,9 @@ from hybrid.schema.movie import Movie
 from hybrid.training.ranker.labelled import Labelled
 
 
-def made_up_queries(movies: Sequence[Movie], priors: Floats, size: int, random: Generator) -> list[Labelled]:
+def synthetic_queries(
+    movies: Sequence[Movie], priors: Floats, size: int, random: Generator
+) -> list[Labelled]:
     """Better-known films are asked for more often, as they are in life."""
 
     def one(values: Sequence[str]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hybrid.ranking.feature_table import FROM_MEMORY
+from hybrid.ranking.feature_table import FROM_LOG
 from hybrid.ranking.scorer import Scorer
 from hybrid.schema.arrays import Floats
 from hybrid.training import bpr
@@ -24,7 +24,7 @@ def check(trials: Sequence[tuple[Search, Scorer]], before: Scorer) -> tuple[bool
     """
     gains, figures = [], []
     if len(judged := [trial for trial in trials if not trial[0].labelled.evidence]) >= _FEWEST:
-        old = np.array([bpr.ndcg(before, _forgetful(search).example()) for search, _ in judged])
+        old = np.array([bpr.ndcg(before, _without_log(search).example()) for search, _ in judged])
         new = np.array([bpr.ndcg(after, search.example()) for search, after in judged])
         gains.append(_standard_errors(new - old))
         figures.append(
@@ -32,7 +32,7 @@ def check(trials: Sequence[tuple[Search, Scorer]], before: Scorer) -> tuple[bool
         )
     if len(clicked := [trial for trial in trials if trial[0].labelled.evidence]) >= _FEWEST:
         change = _click_likelihoods(clicked) - _click_likelihoods(
-            [(_forgetful(search), before) for search, _ in clicked]
+            [(_without_log(search), before) for search, _ in clicked]
         )
         gains.append(_standard_errors(change) if abs(change.mean()) > _LEAST_CHANGE else 0.0)
         figures.append(
@@ -41,9 +41,9 @@ def check(trials: Sequence[tuple[Search, Scorer]], before: Scorer) -> tuple[bool
     return max(gains) > _CLEAR and min(gains) > -_CLEAR, ", and ".join(figures)
 
 
-def _forgetful(search: Search) -> Search:
+def _without_log(search: Search) -> Search:
     """As a model without past queries sees it."""
-    return search._replace(features=search.features * ~FROM_MEMORY)
+    return search._replace(features=search.features * ~FROM_LOG)
 
 
 def _click_likelihoods(trials: Sequence[tuple[Search, Scorer]]) -> Floats:

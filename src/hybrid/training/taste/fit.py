@@ -7,9 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from hybrid.personal import taste as columns
-from hybrid.personal.signals import SIGNALS, lead_worth
+from hybrid.personal.signals import lead_worth
 from hybrid.personal.taste import LIKED, TEXT_SCALE, Profile, RatedFilms, Taste
-from hybrid.ranking.scorer import Scorer
 from hybrid.schema.arrays import Blobs, Floats, unit
 from hybrid.schema.dataset import Ratings
 from hybrid.schema.movie import Movie
@@ -17,8 +16,6 @@ from hybrid.training.taste.factors import fit_als, fit_bpr
 from hybrid.training.taste.follows import fit_follows
 from hybrid.training.taste.split import user_ends
 
-PRIOR = Scorer.of([weight for weight, _ in SIGNALS.values()])
-_EXAMPLE_USERS = 12
 _ERAS = columns.ERAS.stop - columns.ERAS.start
 
 
@@ -43,7 +40,7 @@ class Profiles:
 
 
 def fit_taste(
-    movies: Sequence[Movie], vectors: Floats, ratings: Ratings, seed: int, scorer: Scorer = PRIOR
+    movies: Sequence[Movie], vectors: Floats, ratings: Ratings, seed: int
 ) -> tuple[Taste, Profiles]:
     """`vectors` holds each film's text vector."""
     doc_ids = np.bincount(ratings.films).nonzero()[0].astype(np.int32)
@@ -62,9 +59,7 @@ def fit_taste(
         films[1:, columns.YEAR] = np.nan_to_num(years - np.nanmedian(years))
 
     profiles = Profiles(ratings, users)
-    taste.rated, taste.scorer = rated, scorer
-    active = np.bincount(ratings.users).nonzero()[0][:_EXAMPLE_USERS]
-    taste.example_users = [ratings.user_ids[user] for user in active]
+    taste.rated = rated
     taste.texts[1:] = np.rint(vectors[doc_ids] * TEXT_SCALE)
     taste.titles = Blobs.of([b"", *(movie.title.encode() for movie in own)])
     taste.followers, taste.follower_weights = fit_follows(

@@ -8,27 +8,29 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
-from hybrid.personal.person import BROAD_WEIGHT, LEG_SIZE, Person, rated_films
-from hybrid.query.depth import OPEN
-from hybrid.query.parser import understand
-from hybrid.ranking import ranker
+from hybrid.personal.person import DEPTH, Person, rated_films
+from hybrid.personal.signals import SIGNALS
+from hybrid.query.parser import parse
+from hybrid.query.planning.plan import Selection
+from hybrid.query.planning.planner import TOPIC, plan_search
+from hybrid.ranking.personal import BROAD_WEIGHT
 from hybrid.ranking.scorer import Scorer
 from hybrid.schema.arrays import Bools, Floats, Ints
 from hybrid.schema.dataset import Ratings
-from hybrid.schema.messages import Request
 from hybrid.schema.movie import Movie
-from hybrid.search.searcher import Searcher
-from hybrid.store.candidates import Candidates
+from hybrid.search.pipeline import Pipeline
 from hybrid.training import bpr
-from hybrid.training.taste.fit import PRIOR, fit_taste
+from hybrid.training.taste.fit import fit_taste
 from hybrid.training.taste.split import Case, hold_out, questions, select
 
+PRIOR = Scorer.of({name: weight for name, (weight, _) in SIGNALS.items()})
 _MAX_RATINGS = 4_000_000  # to fit a fold's signals on
 _FOLDS = 6
 _VISITORS = 600  # to play in all; twice as many are played as known users
 _QUESTIONS = 4  # for each case, at most
-_MATCHES = 3000  # of each query, the best known that a pool can be drawn from
+_MATCHES = 3000  # of each query, the best known that candidates can be drawn from
 _HIDDEN_FROM, _UNITS = 1000, 16  # the hidden layer needs this many examples
 _L2 = 60.0
 
@@ -42,7 +44,7 @@ class _Matches(NamedTuple):
 
 
 def taste_scorer(
-    searcher: Searcher, movies: Sequence[Movie], text: Floats, ratings: Ratings, seed: int
+    pipeline: Pipeline, movies: Sequence[Movie], text: Floats, ratings: Ratings, seed: int
 ) -> tuple[Scorer, int]:
     """The scorer, and how many searches it learned from. `text` holds each film's text vector."""
     random = np.random.default_rng(seed)
@@ -62,12 +64,12 @@ def taste_scorer(
             for at in random.permutation(len(asked))[:_QUESTIONS].tolist():
                 query, wanted = asked[at]
                 if query not in matches:
-                    matches[query] = _match(searcher, query)
+                    matches[query] = _match(pipeline, query)
                 if query not in in_space:
                     in_space[query] = taste.vectors(matches[query].doc_ids)
                 examples += _example(person, case, matches[query], in_space[query], wanted)
     units = _UNITS if len(examples) >= _HIDDEN_FROM else 0
-    # Whole pools: keeping as negatives only the films that the prior favours would teach its opposite.
+    # All candidates: keeping as negatives only the films that the prior favours would teach its opposite.
     size = max((len(example.grades) for example in examples), default=0)
     return bpr.fit(examples, PRIOR, units=units, l2=_L2, epochs=8, hardest=size, seed=seed), len(examples)
 
@@ -89,24 +91,23 @@ def _folds(ratings: Ratings, random: np.random.Generator) -> Iterator[tuple[Rati
             yield earlier, cases
 
 
-def _match(searcher: Searcher, text: str) -> _Matches:
-    query = understand(searcher.model, text)
-    pool = Candidates(searcher.reader.retrieve(searcher.plan(query, Request(query=text, k=_MATCHES))).text)
-    scores = ranker.by_ranker(searcher.model, query, pool, pool.impacts(query)).scores
-    return _Matches(pool.doc_ids, pool.vectors, scores / BROAD_WEIGHT)
+def _match(pipeline: Pipeline, text: str) -> _Matches:
+    plan = plan_search(parse(pipeline.model, text), Selection(_MATCHES))
+    recall = pipeline.retrieve(replace(plan, depth=_MATCHES))
+    return _Matches(recall.films.doc_ids, recall.films.vectors, pipeline.score(recall).scores / BROAD_WEIGHT)
 
 
 def _example(
     person: Person, case: Case, matches: _Matches, in_space: Floats, wanted: Ints
 ) -> Iterator[bpr.Example]:
-    """The pool that the text leg and the taste leg recall for this person, if it holds a wanted film."""
+    """The candidates that the text and taste retrievers find for this person, if one is wanted."""
     if person.signals is None:
         return
     seen = case.recent if person.seen is None else person.seen
     unseen = (~_among(matches.doc_ids, seen)).nonzero()[0]
     suited = -(in_space @ person.signals.vector)[unseen]
-    if len(unseen) > LEG_SIZE:
-        unseen = np.union1d(unseen[: OPEN.text], unseen[suited.argpartition(LEG_SIZE)[:LEG_SIZE]])
+    if len(unseen) > DEPTH:
+        unseen = np.union1d(unseen[: TOPIC.text], unseen[suited.argpartition(DEPTH)[:DEPTH]])
     doc_ids, vectors = matches.doc_ids[unseen], matches.vectors[unseen]
     grades = _among(doc_ids, wanted)
     if grades.any():

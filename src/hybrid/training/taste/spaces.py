@@ -13,7 +13,7 @@ from hybrid.training import records
 def film_vectors(model: Model, movies: Sequence[Movie], doc_ids: Ints, text: Floats) -> dict[Space, Floats]:
     """A space is left out if nothing was learned for it."""
     vectors: dict[Space, Floats] = {"text": text}
-    if model.taste.example_users:
+    if model.taste_ranker:
         vectors["taste"] = model.taste.vectors(doc_ids)
     if model.similar:
         known = PRIOR_LENGTH * records.priors(movies, model.norms)

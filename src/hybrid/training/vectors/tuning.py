@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import sparse
 
+from hybrid.progress import track
 from hybrid.schema.arrays import Bools, Floats
 from hybrid.training.corpus import Matrix
 from hybrid.training.vectors.bags import Bags
@@ -40,7 +41,7 @@ class Tuner:
         queries = (pairs.queries * self._idf).tocsr()
         queries.resize((len(pairs), len(self._weights)))
         sides = pairs.films + pairs.hides_tags * (self._films.shape[0] // 2)
-        for start in range(0, len(pairs), BATCH):
+        for start in track(range(0, len(pairs), BATCH)):
             batch = slice(start, start + BATCH)
             films = pairs.films[batch]
             self._step(

@@ -9,20 +9,20 @@ from msgspec import Struct
 from hybrid.analysis.analyzer import LONGEST_WHOLE, phrases, stem, whole
 from hybrid.analysis.normalize import has_han, runs
 from hybrid.analysis.vocabulary import Term
-from hybrid.query.intent import FILLER, Typed, fact_terms, typed_titles
-from hybrid.search.model import Model
+from hybrid.query.intent import FILLER, TypedTitle, fact_terms, typed_titles
+from hybrid.query.model import QueryModel
 
 _LONGEST_NAME = 8  # in words
 
 
-class Reading(Struct):
+class Tokens(Struct, frozen=True):
     words: list[str]
     stems: list[str]
     content: list[int]  # the places of the words that are not filler
     facts: list[str | None]  # for each word, the genre, year or decade that it names
     phrases: list[str]
     spans: list[tuple[str, int, int]]  # the stretches that are a whole title, name or tag
-    typed: list[Typed]
+    typed: list[TypedTitle]
     known: dict[str, Term]
 
     @property
@@ -38,7 +38,7 @@ class Reading(Struct):
         return None
 
 
-def read(model: Model, words: list[str], others: Sequence[str] = ()) -> Reading:
+def look_up(model: QueryModel, words: list[str], others: Sequence[str] = ()) -> Tokens:
     """`others` are terms to look up besides."""
     stems, found, typed = list(map(stem, words)), phrases(words), typed_titles(words)
     pairs = list(map(add, words, words[1:], strict=False))
@@ -57,7 +57,7 @@ def read(model: Model, words: list[str], others: Sequence[str] = ()) -> Reading:
                 facts[at] = facts[at + 1] = named[pair]
     content = [at for at, word in enumerate(words) if word not in FILLER]
     names = [(term, start, stop) for (start, stop), term in spans.items() if term in known]
-    return Reading(words, stems, content, facts, found, names, typed, known)
+    return Tokens(words, stems, content, facts, found, names, typed, known)
 
 
 def _spans(words: list[str]) -> dict[tuple[int, int], str]:
@@ -72,10 +72,10 @@ def _spans(words: list[str]) -> dict[tuple[int, int], str]:
     return spans
 
 
-def is_gibberish(reading: Reading, text: str) -> bool:
+def is_gibberish(tokens: Tokens, text: str) -> bool:
     """Almost any character is in some plot, so Chinese must mostly make known words or pairs to count."""
-    words, known = reading.words, reading.known
-    if reading.whole_match() or all(len(run) == 1 or not has_han(run) for run in runs(text)):
+    words, known = tokens.words, tokens.known
+    if tokens.whole_match() or all(len(run) == 1 or not has_han(run) for run in runs(text)):
         return False
     is_content = [word not in FILLER for word in words]
     length = sum(len(word) for word in words if word not in FILLER)
@@ -83,7 +83,7 @@ def is_gibberish(reading: Reading, text: str) -> bool:
         return False  # "猫和狗"
     chars = [
         (char, word not in FILLER, bool(fact) or (len(word) > 1 and stem(word) in known))
-        for word, fact in zip(words, reading.facts, strict=True)
+        for word, fact in zip(words, tokens.facts, strict=True)
         for char in word
     ]
     paired = [False, *(f"{a[0]}_{b[0]}" in known for a, b in pairwise(chars)), False]
@@ -93,7 +93,7 @@ def is_gibberish(reading: Reading, text: str) -> bool:
     return sound * 2 <= length
 
 
-def only_new_terms(reading: Reading) -> Reading:
+def only_new_terms(tokens: Tokens) -> Tokens:
     """Keep only what a film added since the build could match."""
-    new = [phrase for phrase in reading.phrases if phrase not in reading.known]
-    return Reading([], [], [], [], new, [], reading.typed, {})
+    new = [phrase for phrase in tokens.phrases if phrase not in tokens.known]
+    return Tokens([], [], [], [], new, [], tokens.typed, {})

@@ -28,7 +28,7 @@ def grams(words: Sequence[str]) -> list[str]:
 
 class Votes(NamedTuple):
     doc_ids: Ints  # rising
-    # Rows: wanted, passed over, the balance of those, met at all, and the nearest query's likeness.
+    # Rows: wanted, passed over, the balance of those, and the nearest query's likeness.
     tallies: Floats  # a column for each doc id, then one for every other film
     wanted: list[tuple[str, int]]  # the handles of the films most wanted, with their term numbers
 
@@ -73,15 +73,12 @@ class QueryLog:
         columns = films.searchsorted(voted)
         pulls = likeness**3
         total = sum(pulls.tolist()) + 0.05
-        pull = (pulls / total).repeat(counts)
-        cast = pull * votes
-        balance, spoken, met = (
-            np.bincount(columns, each, len(films) + 1) for each in (cast, abs(cast), pull)
-        )
+        cast = (pulls / total).repeat(counts) * votes
+        balance, spoken = (np.bincount(columns, each, len(films) + 1) for each in (cast, abs(cast)))
         wanted = (spoken + balance) / 2
-        tallies = np.empty((5, len(films) + 1), np.float32)
-        tallies[:4] = wanted, spoken - wanted, balance / (spoken + 0.05 / total), met
-        tallies[4] = likeness[0]
+        tallies = np.empty((4, len(films) + 1), np.float32)
+        tallies[:3] = wanted, spoken - wanted, balance / (spoken + 0.05 / total)
+        tallies[3] = likeness[0]
         best = (tallies[0] > _LEAST_WANT).nonzero()[0]
         best = films[best[(-tallies[0][best]).argsort(kind="stable")[:_RECALLED]]]
         handles = [handle.decode() for handle in self.handles.take(best.tolist())]

@@ -1,0 +1,118 @@
+"""The one way from a plan to a list: retrieve, then rank. Every kind of search, and training, goes it."""
+
+from itertools import chain, compress
+
+import numpy as np
+from msgspec import Struct
+
+from hybrid.personal.person import Person
+from hybrid.query.parsed import ParsedQuery
+from hybrid.query.planning.plan import Plan
+from hybrid.ranking import titles
+from hybrid.ranking.fusion import fuse
+from hybrid.ranking.likeness import Likeness
+from hybrid.ranking.personal import by_taste, kept_to_query
+from hybrid.ranking.ranker import by_ranker
+from hybrid.ranking.scored import Scored, named
+from hybrid.schema.arrays import Floats
+from hybrid.schema.filters import ALL, Filter
+from hybrid.schema.messages import Understood
+from hybrid.schema.record import KEY_BYTES, stored_fields
+from hybrid.search.listing import Listing
+from hybrid.search.model import Model
+from hybrid.store.candidates import Candidates
+from hybrid.store.protocol import Reader
+from hybrid.store.retrieval import Retrieved
+
+_STEP = 0.001  # between the scores of the films that follow the candidates
+
+
+class Recall(Struct, frozen=True):
+    """What the store gave for a plan."""
+
+    plan: Plan
+    found: Retrieved
+    films: Candidates
+    impacts: Floats  # clauses x fields x films
+
+    @property
+    def total(self) -> int:
+        """The store counts the text's matches. A film that only its vector found is one more."""
+        text = self.plan.retrieval.text
+        if text is None:
+            return len(self.films)
+        if not any(self.found.vectors) or self.plan.retrieval.vectors[0].pre_filter is None:
+            return self.found.total
+        known = min(len(self.found.text), self.plan.depth)  # the text's own come first
+        others = list(
+            compress(self.films.records[known:], ~self.plan.required.is_met(self.impacts[..., known:]))
+        )
+        if self.plan.pinned:
+            others = [record for record in others if stored_fields(record).id not in self.plan.pinned]
+        return self.found.total + len(others)
+
+
+class Results(Struct, frozen=True):
+    query: ParsedQuery
+    listing: Listing
+    total: int
+    found: Retrieved
+    like: Candidates | None = None
+    stated: Filter = ALL  # what the text's constraints came to
+    understood: list[Understood] = []
+
+
+class Pipeline(Struct, frozen=True):
+    model: Model
+    reader: Reader
+    person: Person | None = None
+
+    def retrieve(self, plan: Plan) -> Recall:
+        found = self.reader.retrieve(plan.retrieval)
+        records = chain(found.text[: plan.depth], *found.vectors)
+        films = Candidates(list({record[:KEY_BYTES]: record for record in records}.values()))
+        return Recall(plan, found, films, films.impacts([each.numbers for each in plan.query.clauses]))
+
+    def rank(self, recall: Recall) -> Results:
+        plan, found, total = recall.plan, recall.found, recall.total
+        if plan.order == "sorted":
+            listing = Listing.in_order(found.text, found.text_scores, "sort order")
+            return Results(plan.query, listing, total, found)
+        listing = Listing.by_score(recall.films, self.score(recall))
+        total -= len(recall.films) - len(listing.records)
+        if rest := found.text[plan.depth :]:
+            scores = [listing.scores[-1] - _STEP * step for step in range(1, len(rest) + 1)]
+            listing = listing.then(Listing.in_order(rest, scores, "recall order"))
+        return Results(plan.query, listing, total, found, plan.like)
+
+    def run(self, plan: Plan) -> Results:
+        return self.rank(self.retrieve(plan))
+
+    def score(self, recall: Recall) -> Scored:
+        plan, query, films = recall.plan, recall.plan.query, recall.films
+        match plan.order:
+            case "likeness" if plan.like:
+                scored = Likeness(self.model.similar, plan.like).score(films, query.vector)
+                return self._personal(scored, recall)
+            case "knn" if query.vector is not None:
+                return named("cosine", films.vectors @ query.vector)
+            case "bm25" | "knn":
+                return named(
+                    "keywords and popularity", np.array(recall.found.text_scores[: len(films)], np.float32)
+                )
+            case "fused":
+                return fuse(query, films, recall.found.text[: plan.depth], [*chain(*recall.found.vectors)])
+        scored = by_ranker(self.model.ranker, query, films, recall.impacts)
+        if query.completion:
+            return scored.plus(titles.by_start(query.completion, films, recall.impacts))
+        # Which film a title means does not depend on who typed it.
+        typed = titles.typed_film(query, films, recall.impacts, scored.scores)
+        return titles.with_lead(self._personal(scored, recall), typed)
+
+    def _personal(self, scored: Scored, recall: Recall) -> Scored:
+        if self.person is None:
+            return scored
+        query = recall.plan.query
+        broad = query.broad and recall.plan.like is None
+        taste = by_taste(self.model.taste_ranker, self.person, recall.films, broad=broad)
+        return scored.plus(kept_to_query(taste, recall.impacts[: query.word_clauses]) if broad else taste)

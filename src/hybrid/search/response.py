@@ -1,0 +1,60 @@
+"""From results to the response."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from time import perf_counter
+
+from msgspec.structs import astuple
+
+from hybrid.schema.messages import MAX_TOTAL, Hit, Options, Part, Response, Source
+from hybrid.schema.movie import Movie
+from hybrid.schema.record import stored_fields
+from hybrid.search.highlight import highlight
+from hybrid.search.listing import Listing
+from hybrid.search.pipeline import Results
+
+_DETAILS = ("aliases", "plot", "directors", "actors", "writers", "characters", "tags")
+
+type Details = Callable[[Sequence[str]], dict[str, Movie]]
+
+
+def respond(
+    results: Results, options: Options, started: float, details: Details, *, highlights: bool
+) -> Response:
+    """`started` is a reading of `perf_counter`."""
+    query, listing = results.query, results.listing
+    places = range(options.offset, min(options.offset + options.k, len(listing.records)))
+    hits = [_hit(listing, place, options.explain) for place in places]
+    if options.details and hits:
+        movies = details([hit.id for hit in hits])
+        for hit in hits:
+            if movie := movies.get(hit.id):
+                hit.details = {name: value for name in _DETAILS if (value := getattr(movie, name))}
+    if highlights:
+        words = [*query.words, *(query.completion.endings if query.completion else ())]
+        for hit in hits:
+            texts = {"title": hit.title} | (
+                {} if hit.details is None else {"plot": hit.details.get("plot", "")}
+            )
+            hit.highlights = {name: highlight(text, words) for name, text in texts.items()}
+    response = Response(hits, min(results.total, MAX_TOTAL), 0.0, understood=results.understood)
+    if listing.records:
+        response.corrected = query.corrected
+    if results.like:
+        film = stored_fields(results.like.records[0])
+        response.similar_to = Source(film.id, film.title, film.year)
+    response.took_ms = round((perf_counter() - started) * 1000, 3)
+    return response
+
+
+def _hit(listing: Listing, place: int, explain: bool) -> Hit:
+    fields = astuple(stored_fields(listing.records[place]))  # a hit's own, but for the score
+    hit = Hit(*(*fields[:7], listing.scores[place], *fields[7:]))
+    if explain:
+        totals: dict[str, float] = defaultdict(float)
+        for name, value in listing.parts(place):
+            totals[name] += value
+        hit.explanation = [
+            Part(name, value) for name, value in sorted(totals.items(), key=lambda part: -part[1]) if value
+        ]
+    return hit
