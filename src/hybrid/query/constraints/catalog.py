@@ -126,6 +126,9 @@ class Catalog:
         span = self.titles.forwards.starting(key)
         return self.titles[span[0]] if span else None
 
+    def is_series(self, key: str) -> bool:
+        return self.is_title(key) and len(self.titles.forwards.starting(key)) > 1
+
     def is_title(self, key: str) -> bool:
         """Of a film or a series."""
         term = self.term(whole([key]))

@@ -36,7 +36,7 @@ def _range(column: str, comparison: str, low: float, high: float) -> Range:
     low, high = _whole(low), _whole(high)
     if comparison in ("in", "near"):
         margin = _NEAR[column] if comparison == "near" else 0
-        return Range(column, gte=low - margin, lte=high + margin)
+        return Range(column, gte=max(low - margin, 0), lte=high + margin)
     return Range(column, **{comparison: low if comparison in ("lt", "gte") else high})
 
 

@@ -164,7 +164,8 @@ def _may_negate_topics(sentence: Sentence, negation: Phrase) -> bool:
         return any(
             each.rule in RULES and each.rule != "film" and not each.is_weak for each in sentence.phrases
         )
-    if before.rule not in WORDS or sentence.pauses_before(negation.start) or "but" in sentence.tokens:
+    is_word = before.rule in WORDS or (before.person and before.person.by_surname)
+    if not is_word or sentence.pauses_before(negation.start) or "but" in sentence.tokens:
         return True
     if not _DESCRIBING.isdisjoint(sentence.tokens[: negation.start]):
         return bool(sentence.having("films")) and sentence.tokens[negation.start] in (

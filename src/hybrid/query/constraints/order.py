@@ -15,6 +15,17 @@ _SORTS = {"first": "year:asc", "latest": "year:desc", "last": "year:desc"}
 _PERSONAL_SORTS = _SORTS | {"new": "year:desc", "old": "year:asc", "classic": "rating"}
 
 
+def find_series(sentence: Sentence) -> None:
+    """In "scary movie 4" and "the last scary movie", a series is named by what is else a request."""
+    order = sentence.having("position", "ordinal", *_SORTS)
+    order += [each for each in sentence.having("sort") if each.argument == "year:asc"]
+    rest = [each for each in sentence.phrases if each not in order and each.rule not in GLUE | {"films"}]
+    if order and len(rest) > 1:
+        start, stop = rest[0].start, rest[-1].stop
+        if sentence.catalog.is_series(sentence.key(start, stop)):
+            sentence.put(Phrase(start, stop, "words"))
+
+
 def read_order(sentence: Sentence, terms: list[Term | None]) -> None:
     """`terms` are those of the words that no wording took."""
     for phrase in sentence.having("position", "ordinal", *_PERSONAL_SORTS):
@@ -54,7 +65,7 @@ def _names_series(sentence: Sentence, phrase: Phrase, terms: list[Term | None]) 
     ):
         return False  # "3 idiots"
     key = sentence.key(runs[0][0].start, runs[0][-1].stop)
-    if sentence.catalog.is_title(key) or (all(terms) and sentence.catalog.title_starting(key)):
+    if sentence.catalog.is_title(key) or (len(terms) > 1 and sentence.catalog.title_starting(key)):
         return True
     return len(terms) <= 2 and is_mostly_titles(terms, _NAMING)
 

@@ -3,19 +3,20 @@
 from msgspec.structs import replace
 
 from hybrid.analysis.analyzer import Analyzer
-from hybrid.analysis.normalize import has_han
+from hybrid.analysis.normalize import has_han, runs
 from hybrid.analysis.vocabulary import Term, Vocabulary
 from hybrid.query.constraints import operators
 from hybrid.query.constraints.catalog import Catalog, is_mostly_titles
 from hybrid.query.constraints.facts import CatalogFacts
 from hybrid.query.constraints.meanings import RULES, meant
-from hybrid.query.constraints.order import read_order
+from hybrid.query.constraints.order import find_series, read_order
 from hybrid.query.constraints.phrases import GLUE, NOUNS, WORDS, Phrase, Sentence
 from hybrid.query.constraints.stated import Boost, Constraint, Firmness, Stated
-from hybrid.query.constraints.titles import is_misspelt_title, is_unfinished_title, title_inside
+from hybrid.query.constraints.titles import is_excerpt, is_misspelt_title, is_unfinished_title, title_inside
 from hybrid.query.constraints.wordings.grammar import grammar
 from hybrid.query.constraints.wordings.tokens import tokenize
 from hybrid.query.spelling.speller import Speller
+from hybrid.schema.filters import Equals
 
 _MOST_TOKENS = 48
 _MOST_WORDS = 6  # with more left over, the text describes a film
@@ -43,11 +44,13 @@ class ConstraintReader:
             return None
         if title := title_inside(sentence):
             return None if title == text else Stated(title, [])
+        if is_excerpt(sentence):
+            return None
         is_unfinished = is_unfinished_title(sentence)
         if is_unfinished and sentence.phrases[-1].rule != "position":
             return None
         stated = _read(sentence)
-        if stated and stated.constraints and stated.constraints[-1].position > 0:
+        if stated and sentence.having("placed") and self._catalog.title_starting("".join(runs(stated.words))):
             return stated  # "john wick 3" begins a title, and is one slip from "john wick 2"
         return None if not stated or is_unfinished or is_misspelt_title(sentence, stated) else stated
 
@@ -55,6 +58,7 @@ class ConstraintReader:
 def _read(sentence: Sentence) -> Stated | None:
     operators.read_likeness(sentence)
     sentence.find_names()
+    find_series(sentence)
     operators.read_roles(sentence)
     operators.read_negations(sentence)
     _settle_asking(sentence)
@@ -69,6 +73,8 @@ def _read(sentence: Sentence) -> Stated | None:
         (each.constraint and (each.rule != "genre" or len(each.meanings) != 1)) or each.rule == "needless"
         for each in sentence.phrases
     )
+    if not has_reason and sentence.having("genre"):
+        return _without_asking(sentence)  # the ranker weighs a name and a genre well enough
     names = _settle_people(sentence, as_filters=has_reason)
     if not has_reason and not names:
         return _without_asking(sentence)
@@ -147,22 +153,27 @@ def _is_meant(sentence: Sentence, phrase: Phrase, terms: list[Term | None]) -> b
 def _settle_people(sentence: Sentence, *, as_filters: bool) -> list[str]:
     """A name beside constraints filters. In "nolan movies" it is searched for, and his own films lead."""
     names = []
+    is_sorted = any(each.constraint and each.constraint.sort for each in sentence.phrases)
     for phrase in sentence.having("person"):
         assert phrase.person
         is_asked = as_filters or (sentence.having("films") and not sentence.having(*WORDS))
         if not is_asked or (phrase.person.by_surname and sum(phrase.person.credits) < _LEAST_CREDITS):
             phrase.rule = "words"
+            continue
+        own, name = operators.credited(phrase.person), phrase.person.name
+        if is_sorted:  # no ranker will sink a film in which they only appear
+            phrase.constraint = Constraint("", own, Firmness.CENTRAL)
         elif as_filters:
-            phrase.constraint = Constraint("", operators.credited(phrase.person), Firmness.CENTRAL)
+            phrase.constraint = Constraint("", Equals("person", [name]), Firmness.CENTRAL, Boost(own))
         else:
-            phrase.constraint = Constraint("", boost=Boost(operators.credited(phrase.person)))
-            names.append(phrase.person.name)
+            phrase.constraint = Constraint("", boost=Boost(own))
+            names.append(name)
     return names
 
 
 def _words(sentence: Sentence) -> str:
-    runs = sentence.runs(WORDS, between=frozenset({"glue", "and", "or"}))
-    return " ".join(sentence.typed(run[0].start, run[-1].stop) for run in runs)
+    stretches = sentence.runs(WORDS, between=frozenset({"glue", "and", "or"}))
+    return " ".join(sentence.typed(each[0].start, each[-1].stop) for each in stretches)
 
 
 def _without_asking(sentence: Sentence) -> Stated | None:

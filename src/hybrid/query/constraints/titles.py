@@ -1,11 +1,13 @@
 """Is a query that sounds like a request a title after all? "No Country for Old Men" has no negation."""
 
+from hybrid.analysis.analyzer import phrases
 from hybrid.analysis.titles import in_digits
 from hybrid.query.constraints.phrases import GLUE, WORDS, Phrase, Sentence
 from hybrid.query.constraints.stated import Stated
 
 _ENOUGH_TYPED = 0.6  # of a title, for it to win against a wording that reads well
 _LETTERS_PER_SLIP = 8
+_LONGEST_EXCERPT = 12
 
 
 def _is_trailing(phrase: Phrase) -> bool:
@@ -16,24 +18,24 @@ def _is_trailing(phrase: Phrase) -> bool:
 
 def title_inside(sentence: Sentence) -> str | None:
     """The query, less any asking before it, if that is a title with at most chatter and a year after it."""
-    phrases, count = sentence.phrases, len(sentence.tokens)
+    parts, count = sentence.phrases, len(sentence.tokens)
     starts, stops = [0], [count]
-    for phrase in phrases[:-1]:
+    for phrase in parts[:-1]:
         if phrase.rule not in GLUE and phrase.rule != "film":
             break
         starts.append(phrase.stop)
-    for phrase in reversed(phrases[1:]):
+    for phrase in reversed(parts[1:]):
         if not _is_trailing(phrase):
             break
         stops.append(phrase.start)
-    if count > 2 and phrases[-1].rule == "year" and sentence.catalog.is_title(sentence.key(0, count - 1)):
+    if count > 2 and parts[-1].rule == "year" and sentence.catalog.is_title(sentence.key(0, count - 1)):
         return sentence.text  # "ever after 1998"
     for start in starts:
         for stop in stops:
-            inside = [phrase for phrase in phrases if start <= phrase.start < stop]
+            inside = [phrase for phrase in parts if start <= phrase.start < stop]
             # There is a film called "Old", but "an old movie" does not ask for it.
             is_bare = len(inside) == 1 and inside[0].rule not in WORDS and stop - start < count
-            is_dated = stop < count and phrases[-1].rule == "period" and start == 0
+            is_dated = stop < count and parts[-1].rule == "period" and start == 0
             if inside and (is_dated or not is_bare) and _is_title(sentence, start, stop):
                 is_asked = any(phrase.stop <= start for phrase in sentence.having("ask"))
                 return sentence.typed(start, count) if is_asked else sentence.text
@@ -55,8 +57,21 @@ def is_unfinished_title(sentence: Sentence) -> bool:
     return is_doubtful or bool(sentence.having("word", "words")) or len(key) >= _ENOUGH_TYPED * len(title)
 
 
+def is_excerpt(sentence: Sentence) -> bool:
+    """Chinese titles are typed from anywhere within. Each pair of their characters is a term."""
+    if sentence.text.isascii() or not 2 < len(sentence.tokens) <= _LONGEST_EXCERPT:
+        return False
+    pairs = phrases(sentence.tokens)
+    known = sentence.catalog.vocabulary.find(pairs)
+    return all(pair in known and known[pair].in_titles for pair in pairs) and not sentence.having(
+        "genre", "films"
+    )
+
+
 def is_misspelt_title(sentence: Sentence, stated: Stated) -> bool:
-    """Only a query with words left over can be, since a slip makes no wording."""
+    """Not if it names a genre or says "movies", and has no other words."""
+    if not stated.words and sentence.having("genre", "films"):
+        return False
     key = sentence.key(0, len(sentence.tokens))
     slips = min(len(key.encode()) // _LETTERS_PER_SLIP, 2 if key.isascii() else 1)
-    return bool(stated.words and slips and sentence.catalog.titles.near(key, slips))
+    return bool(slips and sentence.catalog.titles.near(key, slips))
