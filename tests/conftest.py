@@ -1,6 +1,7 @@
 """Fixtures for every area. Tests that use a server are marked `elasticsearch`, for `pytest -m`."""
 
 import os
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -16,13 +17,37 @@ def pytest_addoption(parser):
     parser.addoption("--containers", action="store_true", help="run only the tests that need a Docker engine")
 
 
-@pytest.hookimpl(tryfirst=True)
+def pytest_configure(config):
+    """The workers of pytest-xdist share one server, which outlives them all."""
+    run = ExitStack()
+    run.enter_context(servers.one_run())
+    config.add_cleanup(run.close)
+
+
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(config, items):
     wanted = config.getoption("containers")
     items[:] = [item for item in items if bool(item.get_closest_marker("containers")) == wanted]
     for item in items:
         if "es_url" in item.fixturenames:
             item.add_marker("elasticsearch")
+        if "shared" in item.fixturenames:
+            item.add_marker("public_data")
+        item.add_marker(pytest.mark.xdist_group(_group(item)))
+    yield
+    if hasattr(config, "workerinput"):
+        items.sort(key=lambda item: not _is_long(item))  # or one worker would end the run alone
+
+
+def _is_long(item):
+    return any(item.get_closest_marker(name) for name in ("own_server", "public_data"))
+
+
+def _group(item):
+    """The tests that share fixtures go to one worker, so that those are built once."""
+    by_folder = item.path.with_name("conftest.py").exists() and not _is_long(item)
+    store = "elastic" if item.get_closest_marker("elasticsearch") else "embedded"
+    return "-".join([item.path.parent.name, *([] if by_folder else [item.path.stem]), store])
 
 
 @pytest.fixture(scope="session", autouse=True)

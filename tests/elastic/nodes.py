@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from elasticsearch import ApiError, TransportError
-from support.servers import client, free_port, script
+from support.servers import JAVA_OPTIONS, VERSION, client, free_port, script
 
 # Elasticsearch refuses to run as root.
 _ACCOUNT = pwd.getpwnam("nobody") if os.getuid() == 0 else None
@@ -18,7 +18,7 @@ _ACCOUNT = pwd.getpwnam("nobody") if os.getuid() == 0 else None
 
 class Node:
     def __init__(self, folder, settings):
-        self.home = Path(shutil.copytree(script("home"), folder / "server"))
+        self.home = Path(shutil.copytree(script("home", "--version", VERSION), folder / "server"))
         (folder / "tmp").mkdir()
         self.config = self.home / "config"
         self.port = free_port()
@@ -33,8 +33,8 @@ class Node:
         } | settings
         self._folder, self._process = folder, None
         self._environment = os.environ | {
-            "ES_JAVA_HOME": script("java-home"),
-            "ES_JAVA_OPTS": "-Xms512m -Xmx512m -XX:TieredStopAtLevel=1",
+            "ES_JAVA_HOME": script("java-home", "--version", VERSION),
+            "ES_JAVA_OPTS": f"{JAVA_OPTIONS} -Xms512m -Xmx512m",
             "ES_TMPDIR": str(folder / "tmp"),
         }
 

@@ -3,14 +3,24 @@
 import os
 import socket
 import subprocess
+import tempfile
 import uuid
 from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock
 
 from support import ROOT, unavailable
 
 SCRIPT = ROOT / "scripts" / "elasticsearch"
-IMAGE = "docker.elastic.co/elasticsearch/elasticsearch:9.5.3"
+VERSION = os.environ.get("HYBRID_TEST_ES_VERSION", "9")
+RELEASES = {"8": "8.19.21", "9": "9.5.3"}
+IMAGE = f"docker.elastic.co/elasticsearch/elasticsearch:{RELEASES[VERSION]}"
+JAVA_OPTIONS = (
+    "-Xms1g -Xmx1g -XX:TieredStopAtLevel=1"  # the optimising compiler does not pay in so short a life
+)
 MISSING_TOOL = 3  # the script's exit status when Java, Maven or the download is not to be had
+_RUN_FOLDER = "HYBRID_TEST_RUN_FOLDER"
 
 
 def free_port():
@@ -38,7 +48,7 @@ def container():
 
     return ElasticSearchContainer(IMAGE).with_envs(
         **{
-            "ES_JAVA_OPTS": "-Xms1g -Xmx1g",
+            "ES_JAVA_OPTS": JAVA_OPTIONS,
             "discovery.type": "single-node",
             "cluster.routing.allocation.disk.threshold_enabled": "false",
         }
@@ -47,7 +57,8 @@ def container():
 
 def script(*args):
     """Run scripts/elasticsearch and return the last line it prints, which for `start` is the URL."""
-    done = subprocess.run([SCRIPT, *map(str, args)], capture_output=True, text=True)
+    settings = {"ES_JAVA_OPTS": JAVA_OPTIONS, **os.environ}
+    done = subprocess.run([SCRIPT, *map(str, args)], env=settings, capture_output=True, text=True)
     if done.returncode == MISSING_TOOL:
         unavailable(done.stderr.strip())
     assert done.returncode == 0, done.stderr
@@ -55,26 +66,36 @@ def script(*args):
 
 
 @contextmanager
-def local_server(*options):
-    """A server of its own on a free port, given these options of `scripts/elasticsearch start`."""
-    port = free_port()
-    try:
-        yield script("start", "--port", port, *options)
-    finally:
-        script("stop", "--port", port)
-
-
-@contextmanager
 def any_server():
-    """The server that the environment names, else a container, else a local one."""
+    """The server that the environment names, else a container, else the local one of this run."""
     if url := os.environ.get("HYBRID_TEST_ES_URL"):
         yield url
     elif docker_problem() is None:
         with container() as server:
             yield f"http://{server.get_container_host_ip()}:{server.get_exposed_port(server.port)}"
     else:
-        with local_server() as url:
+        with one_run() as folder:
+            with FileLock(folder / "lock"):  # whichever worker comes first starts it
+                if not (port := folder / "port").exists():
+                    port.write_text(str(free_port()))
+                url = script("start", "--port", port.read_text(), "--version", VERSION)
             yield url
+
+
+@contextmanager
+def one_run():
+    """Within this, a process and its children share one local server. Gives the folder that says which."""
+    if inherited := os.environ.get(_RUN_FOLDER):
+        yield Path(inherited)
+        return
+    with tempfile.TemporaryDirectory(prefix="hybrid-tests-") as folder:
+        os.environ[_RUN_FOLDER] = folder
+        try:
+            yield Path(folder)
+        finally:
+            del os.environ[_RUN_FOLDER]
+            if (port := Path(folder, "port")).exists():
+                script("stop", "--port", port.read_text())
 
 
 def client(url, **options):

@@ -18,7 +18,8 @@ def test_the_compose_file_is_valid_healthchecked_and_on_loopback():
     for service in services.values():
         assert service["healthcheck"]["test"]
         assert {port["host_ip"] for port in service["ports"]} == {"127.0.0.1"}
-    assert services["elasticsearch"]["image"] == servers.IMAGE
+    tags = {services[name]["image"].rpartition(":")[2] for name in ("elasticsearch", "kibana")}
+    assert tags == {servers.RELEASES["9"]}
 
 
 def test_the_image_copies_what_exists_and_is_not_root():
