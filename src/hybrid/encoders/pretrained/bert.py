@@ -3,7 +3,9 @@
 It takes one unpadded text, so it needs no attention mask, and it uses onnxruntime's fused operators.
 """
 
+import re
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,10 +13,20 @@ from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 from hybrid.schema.arrays import Floats
 
-MODEL_TYPES = ("bert", "roberta", "xlm-roberta", "camembert")
+MODEL_TYPES = ("bert", "roberta", "xlm-roberta", "camembert", "mpnet")
 _FUSED = "com.microsoft"
 # Weights keep to seven bits: without VNNI, x86 adds pairs of products in 16 bits, and eight would overflow.
 _WEIGHT_LEVELS, _TABLE_LEVELS = 63, 127
+_SMALL = 384  # dimensions
+_RENAMED = {
+    r"^(bert|roberta|mpnet)\.": "",  # a checkpoint that was saved with a task's head
+    r"attn\.q": "self.query",  # the rest are MPNet's
+    r"attn\.k": "self.key",
+    r"attn\.v": "self.value",
+    r"attn\.o": "output.dense",
+    r"attention\.LayerNorm": "attention.output.LayerNorm",
+}
+_RELATIVE = "encoder.relative_attention_bias.weight"
 
 
 def can_build(config: Mapping[str, Any]) -> bool:
@@ -27,8 +39,7 @@ def can_build(config: Mapping[str, Any]) -> bool:
 
 def first_position(config: Mapping[str, Any]) -> int:
     """RoBERTa and its kin count positions from past the padding token."""
-    is_roberta = config.get("model_type") in (*MODEL_TYPES[1:], "mpnet")
-    return int(config.get("pad_token_id", 1)) + 1 if is_roberta else 0
+    return int(config.get("pad_token_id", 1)) + 1 if config.get("model_type") in MODEL_TYPES[1:] else 0
 
 
 def build(config: Mapping[str, Any], weights: Mapping[str, np.ndarray]) -> bytes:
@@ -50,6 +61,12 @@ def build(config: Mapping[str, Any], weights: Mapping[str, np.ndarray]) -> bytes
     return bytes(model.SerializeToString())
 
 
+def _as_in_bert(name: str) -> str:
+    for pattern, replacement in _RENAMED.items():
+        name = re.sub(pattern, replacement, name)
+    return name
+
+
 def _quantise(rows: Floats, levels: int) -> tuple[np.ndarray, Floats]:
     """Each row as int8, and its scale."""
     scales = np.maximum(np.maximum(rows.max(axis=1), -rows.min(axis=1)), 1e-12) / levels
@@ -62,10 +79,7 @@ class _Graph:
 
     def __init__(self, config: Mapping[str, Any], weights: Mapping[str, np.ndarray]) -> None:
         self.config = config
-        # A checkpoint that was saved with a task's head has the model's type before each name.
-        self.weights = {
-            name.removeprefix("bert.").removeprefix("roberta."): array for name, array in weights.items()
-        }
+        self.weights = {_as_in_bert(name): array for name, array in weights.items()}
         self.nodes: list[NodeProto] = []
         self.constants: list[TensorProto] = []
 
@@ -74,7 +88,8 @@ class _Graph:
         words = self._node("Cast", self._node("Gather", table, "input_ids"), to=TensorProto.FLOAT)
         words = self._node("Mul", words, self._node("Gather", scales[:, None], "input_ids"))
         places = self._weight("embeddings.position_embeddings.weight")[first_position(self.config) :]
-        places = places + self._weight("embeddings.token_type_embeddings.weight")[0]
+        if (types := "embeddings.token_type_embeddings.weight") in self.weights:
+            places = places + self._weight(types)[0]
         length = self._node("Shape", "input_ids", start=1)
         used = self._node("Slice", places[None], np.array([0]), length, np.array([1]))
         return self._add_and_normalise(words, used, "embeddings")
@@ -87,22 +102,45 @@ class _Graph:
         return self._add_and_normalise(self._dense(wide, f"{name}.output.dense"), hidden, f"{name}.output")
 
     def _attention(self, hidden: str, name: str) -> str:
+        roles, heads = (
+            [f"{name}.{role}" for role in ("query", "key", "value")],
+            self.config["num_attention_heads"],
+        )
+        if _RELATIVE in self.weights:  # the quicker operator below takes no bias by position
+            inputs = [*(self._dense(hidden, role) for role in roles), "", "", self._relative_bias]
+            return self._node("MultiHeadAttention", *inputs, domain=_FUSED, num_heads=heads)
         weight, bias = (
-            np.concatenate([self._weight(f"{name}.{role}.{part}") for role in ("query", "key", "value")])
-            for part in ("weight", "bias")
+            np.concatenate([self._weight(f"{role}.{part}") for role in roles]) for part in ("weight", "bias")
         )
         matrix, scales = _quantise(weight, _WEIGHT_LEVELS)
         levels, scale, zero = outputs = [f"{name}.{part}" for part in ("levels", "scale", "zero")]
         self.nodes.append(helper.make_node("DynamicQuantizeLinear", [hidden], outputs))
-        heads = self.config["num_attention_heads"]
         return self._node(
             "QAttention", levels, matrix.T, bias, scale, scales, "", zero, domain=_FUSED, num_heads=heads
         )
 
+    @cached_property
+    def _relative_bias(self) -> str:
+        """1 x heads x tokens x tokens. As in T5, distances from 8 to 128 share eight buckets each way."""
+        places = np.arange(self.config["max_position_embeddings"])
+        ahead = places - places[:, None]
+        far = 8 + (2 * np.log2(np.maximum(abs(ahead), 8) / 8)).astype(int)
+        buckets = 16 * (ahead > 0) + np.where(abs(ahead) < 8, abs(ahead), np.minimum(far, 15))
+        length = self._node("Shape", "input_ids", start=1)
+        square = self._node("Concat", length, length, axis=0)
+        used = self._node("Slice", buckets.astype(np.int32), np.array([0, 0]), square)
+        return self._node("Gather", self._weight(_RELATIVE).T[None], used, axis=2)
+
     def _dense(self, hidden: str, name: str) -> str:
         matrix, scales = _quantise(self._weight(f"{name}.weight"), _WEIGHT_LEVELS)
         bias = self._weight(f"{name}.bias")
-        return self._node("DynamicQuantizeMatMul", hidden, matrix.T, scales, "", bias, domain=_FUSED)
+        if self.config["hidden_size"] <= _SMALL:
+            return self._node("DynamicQuantizeMatMul", hidden, matrix.T, scales, "", bias, domain=_FUSED)
+        # In larger models a few tokens have huge activations, so each token needs a scale of its own.
+        largest = self._node("ReduceMax", self._node("Abs", hidden), axes=[-1])
+        scaled = self._node("Div", hidden, largest)
+        product = self._node("DynamicQuantizeMatMul", scaled, matrix.T, scales, domain=_FUSED)
+        return self._node("Add", self._node("Mul", product, largest), bias)
 
     def _add_and_normalise(self, hidden: str, residual: str, name: str) -> str:
         gain, bias = (self._weight(f"{name}.LayerNorm.{part}") for part in ("weight", "bias"))

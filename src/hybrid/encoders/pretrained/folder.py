@@ -63,7 +63,7 @@ def _graph(folder: Path, config: dict[str, Any]) -> np.ndarray:
         if (path := folder / file).is_file():
             graph = bert.build(config, load_file(path)) if file == _SAFETENSORS else path.read_bytes()
             return np.frombuffer(graph, np.uint8)
-    raise ValueError(f"it has no ONNX file, nor the {_SAFETENSORS} of a BERT or RoBERTa model")
+    raise ValueError(f"it has no ONNX file, nor the {_SAFETENSORS} of a BERT, RoBERTa or MPNet model")
 
 
 def _conventions(names: str) -> dict[str, Any]:
