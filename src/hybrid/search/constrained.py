@@ -30,7 +30,7 @@ def search_stated(pipeline: Pipeline, text: str, stated: Stated, selection: Sele
     def search(kept: Sequence[Constraint], selection: Selection) -> Results:
         results = _search(pipeline, stated.words, like, kept, selection)
         return replace(
-            results, understood=[understood(each, each not in kept) for each in stated.constraints]
+            results, understood=[understood(each, relaxed=each not in kept) for each in stated.constraints]
         )
 
     def finds_any(kept: Sequence[Constraint]) -> bool:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from time import perf_counter
 
-from msgspec.structs import astuple
+from msgspec.structs import asdict
 
 from hybrid.schema.messages import MAX_TOTAL, Hit, Options, Part, Response, Source
 from hybrid.schema.movie import Movie
@@ -48,8 +48,8 @@ def respond(
 
 
 def _hit(listing: Listing, place: int, explain: bool) -> Hit:
-    fields = astuple(stored_fields(listing.records[place]))  # a hit's own, but for the score
-    hit = Hit(*(*fields[:7], listing.scores[place], *fields[7:]))
+    film = stored_fields(listing.records[place])
+    hit = Hit(**asdict(film), score=listing.scores[place])
     if explain:
         totals: dict[str, float] = defaultdict(float)
         for name, value in listing.parts(place):

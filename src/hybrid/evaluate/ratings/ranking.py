@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
@@ -11,11 +12,9 @@ from hybrid.personal.taste import BPR, Profile, Taste
 from hybrid.schema.arrays import Floats, Ints
 from hybrid.schema.dataset import Ratings
 from hybrid.schema.messages import Request
-from hybrid.schema.movie import Movie
 from hybrid.search.searcher import Searcher
 from hybrid.store.embedded.segment import Segment
 from hybrid.store.protocol import Reader
-from hybrid.store.retrieval import Retrieval, Retrieved
 from hybrid.training.taste.split import Case, genre_queries, questions
 from hybrid.training.train import Trained
 
@@ -43,14 +42,8 @@ class _WithProfiles:
     films: Reader
     profiles: dict[str, bytes]
 
-    def retrieve(self, request: Retrieval) -> Retrieved:
-        return self.films.retrieve(request)
-
-    def movies(self, ids: Sequence[str]) -> dict[str, Movie]:
-        return self.films.movies(ids)
-
-    def all_movies(self) -> list[Movie]:
-        return self.films.all_movies()
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.films, name)
 
     def profile(self, user: str) -> bytes | None:
         return self.profiles.get(user)

@@ -32,7 +32,8 @@ class Groups:
         starts = self.ends[groups]
         sizes = self.ends[groups + 1] - starts
         at = starts + (random.random(len(groups)) * sizes).astype(np.int64)
-        return np.where(sizes > 0, self.members.take(at, mode="clip"), -1)
+        drawn: Ints = np.where(sizes > 0, self.members.take(at, mode="clip"), -1)
+        return drawn
 
 
 def sum_by_row(rows: Positions, values: Floats, count: int) -> Floats:
