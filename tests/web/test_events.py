@@ -128,7 +128,7 @@ def test_no_events_keeps_no_log(small_name, tmp_path):
 
 def test_forgetting_removes_one_users_lines_and_no_other(tmp_path):
     kept = ['{"query": "42", "user": "142"}\n', '{"query": "cut sh\n', '{"visitor": "42"}\n']
-    gone = ['{"user": "42"}\n', '{"user": 42}\n', '{"user": "\\u00342"}\n', '{"user":"42","ti']
+    gone = ['{"user": "42"}\n', '{"userId": 42}\n', '{"user": "\\u00342"}\n', '{"user":"42","ti']
     file, link = tmp_path / "log", tmp_path / "link"
     file.write_text("".join(kept + gone))
     file.chmod(0o640)
@@ -138,7 +138,10 @@ def test_forgetting_removes_one_users_lines_and_no_other(tmp_path):
     assert EventLog(tmp_path / "none").forget("42") == 0
 
 
-@pytest.mark.parametrize("content", [b"query,user\nheist,42\n", gzip.compress(b'{"user": "42"}\n', mtime=0)])
+@pytest.mark.parametrize(
+    "content",
+    [b"query,user\nheist,42\n", b'{\n  "user": "42"\n}', gzip.compress(b'{"user": "42"}\n', mtime=0)],
+)
 def test_forgetting_does_not_pass_over_a_log_that_it_cannot_read(tmp_path, content):
     (tmp_path / "log").write_bytes(content)
     with pytest.raises(InputError, match="JSON Lines"):

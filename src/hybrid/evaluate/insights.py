@@ -1,7 +1,6 @@
 """What the click log says: what people look for, what they do not find, and which variant they prefer."""
 
 import heapq
-from codecs import BOM_UTF8
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from math import hypot, sqrt
@@ -13,7 +12,7 @@ import msgspec
 from msgspec import Struct
 
 from hybrid.errors import InputError
-from hybrid.index.events import ANONYMOUS
+from hybrid.index.events import ANONYMOUS, read_line
 from hybrid.ingest.source import Source
 
 LISTED = 20  # queries in each list
@@ -50,8 +49,8 @@ class Insights(Usage):
 class _Line(Struct):
     """An event, as loosely as a log from elsewhere may have it."""
 
-    query: str
     shown: list[str | int]
+    query: str = ""
     clicked: list[str | int] = []
     user: str | int | None = None
     visitor: str | int | None = None
@@ -85,12 +84,12 @@ def read_insights(log: Path) -> Insights:
 def _read(log: Path) -> tuple[list[_Search], int]:
     """A list is logged again after each click, under one search_id: its last line stands."""
     searches: dict[str | int, _Search] = {}
-    unreadable, decoder = 0, msgspec.json.Decoder(_Line)
+    unreadable = 0
     with Source(log).open() as file:
         for number, text in enumerate(filter(bytes.strip, file)):
             try:
-                line = decoder.decode(text.removeprefix(BOM_UTF8))
-            except msgspec.DecodeError, UnicodeError:
+                line = msgspec.convert(read_line(text), _Line)
+            except ValueError:
                 unreadable += 1
             else:
                 searches[number if line.search_id is None else str(line.search_id)] = _search(line, number)

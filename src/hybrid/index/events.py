@@ -1,19 +1,22 @@
 """The log of what was shown and clicked, in the form that `hybrid index --clicks` reads."""
 
 import os
+import re
 import shutil
 import time
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 from filelock import FileLock
 from msgspec import Meta, Struct
 
 from hybrid.errors import HybridError, InputError
+from hybrid.ingest.feedback.names import CLICKS
 from hybrid.schema.messages import MAX_FILTERS, MAX_IDS, Kql, Query, Text, Year
 from hybrid.store.connect import home
 from hybrid.store.embedded.disk import sync_folder
@@ -51,10 +54,6 @@ class Event(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
     filters: Filters | None = None
 
 
-class _Author(Struct):
-    user: str | int | None = None
-
-
 def default_log(index_name: str) -> Path:
     return home() / f"{index_name}.events.jsonl"
 
@@ -82,7 +81,7 @@ class EventLog:
             return 0
         draft, removed = Path(f"{self.path}.draft"), 0
         with self._reporting(), self._lock, self.path.open("rb") as log:
-            if log.peek().lstrip(BOM_UTF8).lstrip()[:1] not in (b"{", b""):
+            if not re.match(rb"\s*(\{(?!\r?\n\s)|$)", log.peek().removeprefix(BOM_UTF8)):
                 raise InputError(f"{self.path} is not plain JSON Lines, so events cannot be removed from it.")
             try:
                 with open(draft, "wb", opener=_private) as kept:
@@ -126,10 +125,21 @@ class EventLog:
             ) from error
 
 
+def read_line(line: bytes) -> dict[str, Any]:
+    """An event's fields, under whichever of their usual names a log has them. ValueError if it is none."""
+    event = msgspec.json.decode(line.removeprefix(BOM_UTF8), type=dict[str, Any])
+    return {field: event[key] for key, field in _fields(tuple(event)).items()}
+
+
+@lru_cache(maxsize=256)
+def _fields(keys: tuple[str, ...]) -> dict[str, str]:
+    return CLICKS.match(keys)
+
+
 def _is_by(user: str, line: bytes) -> bool:
     try:
-        author = msgspec.json.decode(line, type=_Author).user
-    except msgspec.DecodeError, UnicodeError:
+        author = read_line(line).get("user")
+    except ValueError:
         return msgspec.json.encode(user) in line  # half a line can still name them
     return author is not None and str(author) == user
 
