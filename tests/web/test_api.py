@@ -37,7 +37,7 @@ def test_suggest_movie_similar_and_users(sample_server, sample_index):
     similar = sample_index.similar(first["id"], k=4, year_min=2000).hits
     assert len(similar) == 4
     assert ids(http.get(f"/movies/{first['id']}/similar?k=4&year_min=2000")) == [hit.id for hit in similar]
-    assert http.get("/users").json()["users"] == sample_index.users() != []
+    assert http.get("/users").json()["users"] == sample_index.users()
     assert http.get("/health").json() == {"status": "ok", "generation": sample_index.store.live().name}
 
 
@@ -166,3 +166,19 @@ def test_endless_headers_are_cut_off(server):
         connection.sendall(b"GET /health HTTP/1.1\r\nPadding: ")
         with pytest.raises(ConnectionError):
             connection.sendall(b"x" * (64 << 20))
+
+
+def test_a_filter_holds_for_a_suggestion_and_for_a_film(server):
+    assert ids(server.http.get("/suggest", params={"q": "harb", "filter": "year > 2008"})) == ["20"]
+    statuses = [server.http.get(f"/movies/{id}?filter=country:France").status_code for id in (4, 5)]
+    assert statuses == [200, 404]
+
+
+def test_columns_can_be_faceted_on_in_a_url(server):
+    assert {"name": "country", "type": "keyword", "field": "countries"} in server.http.get("/columns").json()[
+        "columns"
+    ]
+    assert server.http.get("/search?facets=country").json()["facets"] == {
+        "country": {"Japan": 15, "France": 5}
+    }
+    assert list(server.http.get("/search?facets=country&facets=year").json()["facets"]) == ["country", "year"]

@@ -3,7 +3,7 @@ import pytest
 from web.serving import FRIEND, KEY
 
 EVENT = {"query": "guarded", "shown": ["1"], "clicked": ["1"]}
-PRIVATE = ["/search?q=a", "/suggest?q=a", "/movies/1", "/movies/1/similar", "/users", "/metrics"]
+PRIVATE = ["/search?q=a", "/suggest?q=a", "/movies/1", "/movies/1/similar", "/columns", "/users", "/metrics"]
 
 
 def statuses(server, headers):

@@ -17,7 +17,10 @@ def token(
     ] = 3600,
 ) -> None:
     """Print a token, signed with HYBRID_API_KEY, with which a browser can search."""
+    from hybrid.query.kql.syntax import parse
     from hybrid.web import tokens
     from hybrid.web.settings import read_key
 
+    if filter is not None:
+        parse(filter)  # an empty one too: an unset shell variable must not open the whole catalogue
     show(tokens.issue(read_key("HYBRID_API_KEY"), expires, filter, user))

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 
 from hybrid.api.reader import IndexReader
 from hybrid.schema.columns import Column
-from hybrid.schema.messages import Options, Query, Request, Response
+from hybrid.schema.messages import Kql, Options, Query, Request, Response
 from hybrid.schema.movie import Movie
 from hybrid.web import metrics
 from hybrid.web.binding import Call
@@ -23,7 +23,7 @@ class SearchQuery(Request, kw_only=True):
 
 
 class MovieQuery(Struct, kw_only=True, forbid_unknown_fields=True):
-    pass
+    filter: Kql | None = None
 
 
 class SuggestQuery(MovieQuery, kw_only=True):
@@ -54,13 +54,13 @@ async def search_by_url(request: Call, query: SearchQuery) -> Response:
 @get("/suggest", shortcut=True)
 async def suggest(request: Call, query: SuggestQuery) -> Response:
     """Titles for what has been typed so far"""
-    return await request.caller.read(lambda reader: reader.suggest(query.q, query.k))
+    return await request.caller.read(lambda reader: reader.suggest(query.q, query.k, filter=query.filter))
 
 
 @get("/movies/{id:str}")
 async def movie(request: Call, id: FromPath[str], query: MovieQuery) -> Movie:
     """Everything known about one film"""
-    return await request.caller.read(lambda reader: reader.movie(id))
+    return await request.caller.read(lambda reader: reader.movie(id, filter=query.filter))
 
 
 @get("/movies/{id:str}/similar")
@@ -72,6 +72,12 @@ async def similar(request: Call, id: FromPath[str], query: Options) -> Response:
         return reader.similar(id, **msgspec.structs.asdict(options))
 
     return await request.caller.ask(by_id, query)
+
+
+@get("/columns")
+async def columns(request: Call) -> Columns:
+    """The columns to filter, sort and facet on"""
+    return Columns(list(await request.caller.read(IndexReader.columns)))
 
 
 @get("/users")
@@ -88,7 +94,7 @@ def _counted(response: Response) -> Response:
 
 router = Router(
     "/",
-    route_handlers=[search, search_by_url, suggest, movie, similar, users],
+    route_handlers=[search, search_by_url, suggest, movie, similar, columns, users],
     opt={"needs": Role.TOKEN},
     tags=["Search"],
 )
