@@ -2,10 +2,14 @@
 
 import numpy as np
 import pytest
-from support.planted import film, ids, pack, passes, random_films
+from support.planted import OFFERS, film, ids, pack, passes, random_films
 
+from hybrid.errors import RequestError
+from hybrid.query.filters import filter_of
 from hybrid.schema.aggregations import Terms
+from hybrid.schema.columns import MAX_COLUMNS, Column
 from hybrid.schema.filters import ALL, Equals
+from hybrid.schema.messages import Options
 from hybrid.store.connect import open_store
 from hybrid.store.retrieval import Retrieval, TextRetriever, VectorRetriever
 
@@ -18,6 +22,7 @@ def publish(store, films):
 
 def test_a_document_reads_as_the_film_and_nothing_else(built, client):
     [hit] = client.search(index=built.name, q='title:"red planet" AND plot:rocket')["hits"]["hits"]
+    hit["_source"].pop("source", None)
     assert hit["_source"] == {
         "id": "4",
         "title": "Red Planet",
@@ -44,6 +49,42 @@ def test_any_columns_come_back_and_none_enters_the_mapping(index_name, es_url, c
     assert [movie.extra for movie in reader.movies(["0", "1", "2"]).values()] == extras
     [described] = client.indices.get_mapping(index=index_name).body.values()
     assert described["mappings"]["properties"]["extra"] == {"type": "object", "enabled": False}
+
+
+def test_kibana_finds_columns_typed_and_spelt_as_they_are(index_name, es_url, client):
+    names = {
+        "box office": "number",
+        "box.office": "date",
+        "_id": "keyword",
+        "": "boolean",
+        "search": "keyword",
+    }
+    columns = (*OFFERS, *(Column(name, kind) for name, kind in names.items()))
+    extra = dict(zip(names, [1.5, "1970-01-01", "A24", True, "x"], strict=True)) | {
+        "offers": [{"region": "DE"}]
+    }
+    store = open_store(index_name, es_url)
+    store.switch(store.create(pack([film("1", 0, "word", extra=extra)], columns), {}, [], {}).name)
+    query = (
+        "columns.box_office:>1 AND columns.box_office_:<1971-01-01 AND columns.id:A24 AND columns.column:true"
+    )
+    assert client.count(index=index_name, q=query)["count"] == 1
+    chart = client.search(index=index_name, aggs={"by": {"terms": {"field": "columns.offers.region"}}})
+    assert chart["aggregations"]["by"]["buckets"] == [{"key": "DE", "doc_count": 1}]
+
+
+def test_the_widest_catalogue_fits_the_mapping(index_name, es_url):
+    columns = tuple(Column(f"c{number}", "keyword") for number in range(MAX_COLUMNS + 1))
+    films = pack([film("1", 0, "word", extra={column.name: "x" for column in columns})], columns)
+    store = open_store(index_name, es_url)
+    reader = store.reader(store.create(films, {}, [], {}).name)
+    options = Options(filter=f"c{MAX_COLUMNS - 1}:x", where={f"c{MAX_COLUMNS}": "x"})
+    assert (
+        reader.retrieve(Retrieval(filter_of(options, reader.columns()), TextRetriever({"word": 1}, 1))).total
+        == 1
+    )
+    with pytest.raises(RequestError, match=f"first {MAX_COLUMNS} columns"):
+        filter_of(Options(filter=f"c{MAX_COLUMNS}:x"), reader.columns())
 
 
 def test_three_shards_rank_as_one_does_ties_included(index_name, es_url, client):

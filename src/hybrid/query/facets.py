@@ -24,15 +24,15 @@ def facets_of(names: bool | Sequence[str], columns: Columns) -> dict[str, Aggreg
     """Each is called "facet:" and its name, so a caller may add aggregations of its own."""
     if names is True:
         return {
-            "facet:genres": Terms(columns.at("genres").path, MAX_BUCKETS),
-            "facet:decades": Histogram(columns.at("year").path, 10),
+            "facet:genres": Terms("genres", MAX_BUCKETS),
+            "facet:decades": Histogram("year", 10),
         }
     return {f"facet:{name}": _aggregation(name, columns) for name in names or ()}
 
 
 def _aggregation(name: str, columns: Columns) -> Aggregation:
     if name == "decades" and not columns.get(name):
-        return Histogram(columns.at("year").path, 10)
+        return Histogram("year", 10)
     field = columns.find(name)
     if field.type in ("nested", "text"):
         advice = f"name one of its keys, as {name}.KEY" if field.type == "nested" else "name another column"

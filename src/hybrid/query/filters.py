@@ -14,22 +14,21 @@ _BUILT_IN_ONLY = Columns()
 
 
 def filter_of(options: Options, columns: Columns = _BUILT_IN_ONLY) -> Filter:
-    filters = [_genre(genre, columns) for genre in options.genres]
+    filters = list(map(_genre, options.genres))
     filters += [_where(name, text, columns) for name, text in options.where.items()]
     if options.person:
-        filters.append(Equals(columns.at("person").path, [options.person]))
+        filters.append(Equals("person", [options.person]))
     if options.year_min is not None or options.year_max is not None:
-        filters.append(Range(columns.at("year").path, options.year_min, options.year_max))
+        filters.append(Range("year", options.year_min, options.year_max))
     if options.min_rating is not None:
-        filters.append(Range(columns.at("rating").path, options.min_rating))
+        filters.append(Range("rating", options.min_rating))
     if options.filter:
         filters.append(parse_kql(options.filter, columns))
     return all_of(*filters)
 
 
-def _genre(genre: str, columns: Columns) -> Filter:
-    path = columns.at("genres").path
-    return Not(Equals(path, [genre.lstrip()[1:]])) if is_negated(genre) else Equals(path, [genre])
+def _genre(genre: str) -> Filter:
+    return Not(Equals("genres", [genre.lstrip()[1:]])) if is_negated(genre) else Equals("genres", [genre])
 
 
 def _where(name: str, text: str, columns: Columns) -> Filter:

@@ -1,7 +1,5 @@
 """From a request's `sort` to the keys that a store sorts by."""
 
-from contextlib import suppress
-
 from hybrid.errors import RequestError
 from hybrid.schema.columns import SORT_TITLE, TOP_RATED, Columns, Field
 from hybrid.store.retrieval import SortKey
@@ -26,7 +24,6 @@ def sort_keys(field: Field, columns: Columns, *, descending: bool) -> tuple[Sort
             f"Cannot sort by {field.name!r}, which is of type {field.type}: name another column."
         )
     paths = [SORT_TITLE if field.path == "title" else field.path]
-    if field.path == "year":
-        with suppress(RequestError):
-            paths.append(columns.at("released").path)
+    if field.path == "year" and columns.typed:
+        paths.append("released")
     return tuple(SortKey(path, descending) for path in paths)

@@ -14,9 +14,9 @@ MAX_COLUMNS = 250  # of a catalogue's own, nested keys included; later ones can 
 ColumnType = Literal["keyword", "number", "date", "boolean", "nested"]
 FieldType = Literal[ColumnType, "text"]
 
-PEOPLE = ("directors", "actors", "writers")
 BUILT_IN: dict[str, FieldType] = {
-    **dict.fromkeys(("id", "title", "aliases", "genres", *PEOPLE, "person", "characters", "tags"), "keyword"),
+    **dict.fromkeys(("id", "title", "aliases", "genres", "tags"), "keyword"),
+    **dict.fromkeys(("directors", "actors", "writers", "person", "characters"), "keyword"),
     **dict.fromkeys(("countries", "languages", "certificate", "kind", "poster"), "keyword"),
     **dict.fromkeys(("year", "votes", "rating", "runtime"), "number"),
     "released": "date",
@@ -39,7 +39,7 @@ class Column(Struct, frozen=True, omit_defaults=True):
     name: str
     type: ColumnType
     field: str | None = None  # the field of `Movie` that it was recognised as
-    hidden: bool = False  # kept out of every response
+    hidden: bool = False  # kept out of every response, with any keys that it has; it is never a field
     notation: Literal["list", "day first", "decimal comma", "seconds"] | None = None  # of its text cells
 
     @property
@@ -56,7 +56,6 @@ class Field(Struct, frozen=True):
     type: FieldType
     column: Column | None = None  # where its values come from, unless it is built in
     parent: str | None = None  # the path of the nested column whose key it is
-    hidden: bool = False
 
     @property
     def name(self) -> str:
@@ -98,31 +97,32 @@ class Columns:
     @cached_property
     def fields(self) -> dict[str, Field]:
         """By path. A nested column comes before its keys."""
-        hidden = {column.field for column in self.source if column.hidden}
-        hidden |= {"person"} if hidden.intersection(PEOPLE) else set()
-        fields = {path: Field(path, kind, hidden=path in hidden) for path, kind in BUILT_IN.items()}
-        fields[SORT_TITLE] = Field(SORT_TITLE, "keyword", hidden="title" in hidden)
+        fields = {path: Field(path, kind) for path, kind in BUILT_IN.items()}
+        fields[SORT_TITLE] = Field(SORT_TITLE, "keyword")
         if not self.typed:
             return {path: field for path, field in fields.items() if path not in ALSO_EXTRA}
-        fields[TOP_RATED] = Field(TOP_RATED, "number", hidden="rating" in hidden)
+        fields[TOP_RATED] = Field(TOP_RATED, "number")
         own = [column for column in self.source if column.path not in BUILT_IN][:MAX_COLUMNS]
         nested = [column for column in own if column.type == "nested"]
         for column in nested + [column for column in own if column.type != "nested"]:
-            parent = next((each for each in nested if column.name.startswith(f"{each.name}.")), None)
-            is_hidden = column.hidden or bool(parent and parent.hidden)
-            inside = parent.path if parent else None
-            fields[column.path] = Field(column.path, column.type, column, inside, is_hidden)
+            parent = next((each.path for each in nested if column.name.startswith(f"{each.name}.")), None)
+            fields[column.path] = Field(column.path, column.type, column, parent)
         return fields
+
+    @cached_property
+    def _shown(self) -> list[Column]:
+        hidden = () if self._shows_hidden else tuple(f"{each.name}." for each in self.source if each.hidden)
+        return [column for column in self.source if not f"{column.name}.".startswith(hidden)]
 
     @cached_property
     def names(self) -> dict[str, Field]:
         """A column called like a built-in field takes the name unless the catalogue has that field too."""
         fields, read = self.fields, {column.field for column in self.source}
         names = {name: fields[name] for name in BUILT_IN if name in fields}
-        for column in self.source:
+        for column in self._shown:
             if column.path in fields and column.name not in read:
                 names[column.name] = fields[column.path]
-        return {name: field for name, field in names.items() if self._shows_hidden or not field.hidden}
+        return names
 
     @cached_property
     def _loose_names(self) -> dict[str, Field]:
@@ -136,11 +136,7 @@ class Columns:
 
     @cached_property
     def _columns(self) -> dict[str, Column]:
-        shown = [
-            column
-            for column in self.source
-            if self._shows_hidden or not self.fields.get(column.path, column).hidden
-        ]
+        shown = self._shown
         return {each.name.strip().casefold(): each for each in shown} | {each.name: each for each in shown}
 
     def get(self, name: str, *, source_first: bool = False) -> Field | None:
@@ -159,8 +155,7 @@ class Columns:
 
     def at(self, path: str) -> Field:
         """By path: a built-in field is itself, whatever column shares its name."""
-        field = self.fields.get(path)
-        if field is None or (field.hidden and not self._shows_hidden):
+        if (field := self.fields.get(path)) is None:
             raise RequestError(self._why_not(path))
         return field
 

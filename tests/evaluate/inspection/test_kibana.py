@@ -8,8 +8,7 @@ from email import message_from_bytes
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
-from elasticsearch import Elasticsearch
-from support import ROOT
+from support import ROOT, servers
 from support.command import run
 from support.servers import free_port
 
@@ -71,7 +70,7 @@ def test_every_field_is_in_the_mapping_with_a_type_that_serves():
 
 def test_the_saved_search_finds_readable_documents(elastic_sample, es_url):
     [view], [search] = attributes("index-pattern", elastic_sample), attributes("search")
-    with Elasticsearch(es_url) as client:
+    with servers.client(es_url) as client:
         found = client.search(
             index=view["title"], query={"match": {"title": "psycho"}}, fields=search["columns"]
         )

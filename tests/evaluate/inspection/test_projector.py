@@ -51,7 +51,7 @@ def test_tensorboard_loads_films_and_words(embedded_sample, tmp_path):
     assert len(loaded["films"][0]) == 291
     assert "Toy Story 2" in nearest(*loaded["films"], "Toy Story")
     assert "无间道2" in nearest(*loaded["films"], "无间道")
-    assert "hank" in nearest(*loaded["words"], "=tomhanks")
+    assert "hank" in nearest(*loaded["words"], "'=tomhanks")
 
 
 def test_the_vectors_are_those_that_knn_searches(sample_name, sample_index, es, tmp_path, monkeypatch):
@@ -93,3 +93,13 @@ def test_a_tab_or_line_break_cannot_shift_the_labels(index_name, tmp_path):
     run("export-vectors", tmp_path / "out", "--index", index_name)
     labels, vectors = read(tmp_path / "out", "films")
     assert [len(row) for row in labels] == [5] * len(vectors) == [5] * 5
+
+
+def test_no_label_is_a_formula_to_a_spreadsheet(index_name, tmp_path):
+    titles = ["=1+1", "+1", "-30-", "@home", ' "=cmd"', "Heat = hot"]
+    films = [{"id": at, "title": title, "plot": "a bank heist"} for at, title in enumerate(titles)]
+    (tmp_path / "films.json").write_text(json.dumps(films))
+    run("index", tmp_path / "films.json", "--index", index_name)
+    run("export-vectors", tmp_path / "out", "--index", index_name)
+    written = {row[0] for row in read(tmp_path / "out", "films")[0]}
+    assert written == {"'=1+1", "'+1", "'-30-", "'@home", '\'"=cmd"', "Heat = hot"}

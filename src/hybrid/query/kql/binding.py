@@ -108,9 +108,7 @@ class _Binder:
                 f"The filter has bad syntax at {value.text!r}: write COLUMN:VALUE, or `not COLUMN:VALUE`."
             )
         found = self._on(Literal(("", ""), False), inside, lambda field: _value_test(field, ":", value))
-        if inside or self._columns.fields["title"].hidden:
-            return found
-        return any_of(found, self._counted(Phrase("title", value.text)))
+        return found if inside else any_of(found, self._counted(Phrase("title", value.text)))
 
     def _counted(self, test: Filter) -> Filter:
         parts = test.filters if isinstance(test, Or) else [test]
