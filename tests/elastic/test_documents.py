@@ -56,7 +56,7 @@ def test_kibana_finds_columns_typed_and_spelt_as_they_are(index_name, es_url, cl
         "box office": "number",
         "box.office": "date",
         "_id": "keyword",
-        "": "boolean",
+        "?": "boolean",
         "search": "keyword",
     }
     columns = (*OFFERS, *(Column(name, kind) for name, kind in names.items()))

@@ -6,7 +6,7 @@ import json
 import random
 import re
 from collections import Counter
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from fnmatch import fnmatchcase
 from operator import ge, gt, le, lt
 
@@ -245,8 +245,8 @@ def test_a_published_catalogue_is_filtered_and_counted_under_its_own_names(share
     with gzip.open(path, "rt", encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
     for row in rows:
-        added = row["date_added"].strip()
-        row["date_added"] = added and datetime.strptime(added, "%B %d, %Y").date().isoformat()
+        if added := row["date_added"].strip():
+            row["date_added"] = date.strptime(added, "%B %d, %Y" if "," in added else "%d-%b-%y").isoformat()
         row["release_year"] = int(row["release_year"])
         row["runtime"] = int(row["duration"].split()[0]) if row["duration"].endswith("min") else None
         row["country"] = [country.strip() for country in row["country"].split(",")]

@@ -35,7 +35,8 @@ def _where(name: str, text: str, columns: Columns) -> Filter:
     """A column of the catalogue's own matches by its text as well as by its type: "90 min" or 90."""
     field = columns.get(name, source_first=True)
     if not columns.typed:
-        return equals(field, text) if field and field.path in LOOSE_COLUMNS else Cell(name, text)
+        is_field = field and (field.path in LOOSE_COLUMNS or field.path == "year")
+        return equals(field, text) if field and is_field else Cell(name, text)
     column = columns.column(name) or (field.column if field else None)
     if column and column.type != "nested":
         is_cell = column.path not in BUILT_IN or column.field in ALSO_EXTRA

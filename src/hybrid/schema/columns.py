@@ -14,9 +14,9 @@ MAX_COLUMNS = 250  # of a catalogue's own, nested keys included; later ones can 
 ColumnType = Literal["keyword", "number", "date", "boolean", "nested"]
 FieldType = Literal[ColumnType, "text"]
 
+PEOPLE = ("directors", "actors", "writers")
 BUILT_IN: dict[str, FieldType] = {
-    **dict.fromkeys(("id", "title", "aliases", "genres", "tags"), "keyword"),
-    **dict.fromkeys(("directors", "actors", "writers", "person", "characters"), "keyword"),
+    **dict.fromkeys(("id", "title", "aliases", "genres", *PEOPLE, "person", "characters", "tags"), "keyword"),
     **dict.fromkeys(("countries", "languages", "certificate", "kind", "poster"), "keyword"),
     **dict.fromkeys(("year", "votes", "rating", "runtime"), "number"),
     "released": "date",
@@ -164,7 +164,7 @@ class Columns:
 
         if self.column(name):
             return f"Only `where` can use {name!r}: it is not among the first {MAX_COLUMNS} columns."
-        nearest = get_close_matches(name.casefold(), self._loose_names, 1, 0.5)
+        nearest = get_close_matches(name.casefold(), self._loose_names, 1)
         advice = f"did you mean {self._loose_names[nearest[0]].name!r}?" if nearest else None
         if not self.typed:
             return f"This index cannot use the column {name!r}: {REBUILD}" + (

@@ -16,7 +16,6 @@ from hybrid.schema.aggregations import (
     Histogram,
     Stats,
     Summary,
-    Terms,
 )
 from hybrid.schema.columns import REBUILD, Field
 from hybrid.store.buckets import histogram_buckets, leading
@@ -26,6 +25,7 @@ from hybrid.store.elastic.layout import DIGEST_LENGTH, Json, Layout, digest
 type Speller = Callable[[Field, Sequence[str]], list[str]]  # the commonest spelling of each key
 
 _PER_SHARD = 100_000  # values; counts are exact unless a shard's matches have more
+_FORMAT_1_GENRES = {"terms": {"field": "genres", "size": MAX_BUCKETS}}  # it has no keys, only spellings
 _KEPT_SPELLINGS = 200_000
 _ASKED_AT_ONCE = 1000  # keys, within the index's max_regex_length
 
@@ -47,7 +47,7 @@ def _agg(wanted: Aggregation, layout: Layout, shards: int) -> Json:
     if field.type == "keyword" and not layout.columns.typed:
         if field.path != "genres":
             raise RequestError(f"This index cannot count by {field.name!r}: {REBUILD}")
-        return {"terms": {"field": "genres", "size": MAX_BUCKETS}}
+        return _FORMAT_1_GENRES
     order = {"_count" if wanted.order == "count" else "_key": "desc" if wanted.descending else "asc"}
     terms = {"field": name, "size": max(wanted.size, 1), "order": order}
     return {"terms": terms | ({"shard_size": _PER_SHARD} if shards > 1 else {})}
@@ -70,17 +70,11 @@ def _result(wanted: Aggregation, answer: Json, layout: Layout, spell: Speller) -
         return histogram_buckets(counts)
     field, total = layout.columns.at(wanted.column), sum(counts.values()) + answer["sum_other_doc_count"]
     if field.type == "keyword" and not layout.columns.typed:
-        return _format1_genres(wanted, counts, total)
+        by_spelling, counts = counts, Counter[str]()
+        for spelling, count in by_spelling.items():
+            counts[keyword_key(field.path, spelling)] += count
     shown = map(float, counts) if field.is_numeric else spell(field, list(counts))
     return leading(wanted, counts, dict(zip(counts, shown, strict=True)), total)
-
-
-def _format1_genres(wanted: Terms, by_spelling: dict[str, int], total: int) -> Buckets:
-    counts, shown = Counter[str](), dict[str, str]()
-    for spelling, count in by_spelling.items():
-        counts[key := keyword_key("genres", spelling)] += count
-        shown.setdefault(key, spelling)
-    return leading(wanted, counts, shown, total)
 
 
 class Spellings:
@@ -99,10 +93,20 @@ class Spellings:
         known = self._known
         missing = [key for key in keys if (name, key) not in known]
         for start in range(0, len(missing), _ASKED_AT_ONCE):
-            asked = {digest(key): key for key in missing[start : start + _ASKED_AT_ONCE]}
-            terms = {"field": name, "include": f"({'|'.join(asked)}).*", "size": MAX_BUCKETS}
-            query = {"terms": {layout.searched(field): list(asked.values())}}
-            body = {"size": 0, "query": query, "aggs": {"spellings": {"terms": terms}}}
-            for bucket in self._search(body)["spellings"]["buckets"]:
-                known.setdefault((name, asked[bucket["key"][:DIGEST_LENGTH]]), bucket["key"][DIGEST_LENGTH:])
+            for key, spelling in self._ask(layout, field, missing[start : start + _ASKED_AT_ONCE]):
+                known.setdefault((name, key), spelling)
         return [known.get((name, key), key) for key in keys]
+
+    def _ask(self, layout: Layout, field: Field, keys: Sequence[str]) -> list[tuple[str, str]]:
+        """Keys with their spellings, the commonest first."""
+        if not layout.columns.typed:
+            spellings = self._terms({"match_all": {}}, _FORMAT_1_GENRES)
+            return [(keyword_key(field.path, spelling), spelling) for spelling in spellings]
+        asked = {digest(key): key for key in keys}
+        terms = {"field": layout.spellings(field), "include": f"({'|'.join(asked)}).*", "size": MAX_BUCKETS}
+        found = self._terms({"terms": {layout.searched(field): keys}}, {"terms": terms})
+        return [(asked[text[:DIGEST_LENGTH]], text[DIGEST_LENGTH:]) for text in found]
+
+    def _terms(self, query: Json, aggregation: Json) -> list[str]:
+        answer = self._search({"size": 0, "query": query, "aggs": {"terms": aggregation}})
+        return [bucket["key"] for bucket in answer["terms"]["buckets"]]
