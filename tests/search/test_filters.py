@@ -6,6 +6,7 @@ import json
 import random
 import re
 from collections import Counter
+from contextlib import contextmanager
 from datetime import date, timedelta
 from fnmatch import fnmatchcase
 from operator import ge, gt, le, lt
@@ -103,7 +104,9 @@ def _random_test(rng, column, value, other):
     if column == "until":
         return f"{sign} now+1d/d", lambda own: holds(own, TODAY.isoformat())
     if column in ("released", "date_added") or type(value) in (int, float):
-        return rng.choice([(f"{sign} {value}", lambda own: holds(own, value)), (f":{value}", value.__eq__)])
+        return rng.choice(
+            [(f"{sign} {value}", lambda own: holds(own, value)), (f":{value}", lambda own: own == value)]
+        )
     if isinstance(value, str) and re.fullmatch("[A-Za-z]{4}", value[:4]) and rng.random() < 0.3:
         pattern = rng.choice([f"{value[:4]}*", f"*{value[1:3]}*{value[3]}*"]).lower()
         if column in ("studio", "country", "type"):
@@ -135,11 +138,12 @@ def check_counts(index, query, columns, most):
             assert index.search(query, filter=f"{column}:{json.dumps(value)}").total == count, (column, value)
 
 
-def built(catalog, es, *options):
+@contextmanager
+def built(catalog, es):
     name = servers.unique_name()
-    result = run("index", catalog, *options, *on(name, es))
+    result = run("index", catalog, *on(name, es))
     assert result.code == 0, result.stderr
-    yield hybrid.open(name, es=es)
+    yield name, hybrid.open(name, es=es)
     if es:
         servers.delete_indices(es, name)
 
@@ -157,7 +161,8 @@ def catalog(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def index(catalog, es):
-    yield from built(catalog, es)
+    with built(catalog, es) as (_, index):
+        yield index
 
 
 def test_random_filters_find_what_python_finds(index):
@@ -205,7 +210,7 @@ def test_top_rated_is_not_led_by_films_with_three_votes(index):
         dict.fromkeys((hit.rating, hit.votes) for hit in index.search("", sort="rating", k=200).hits)
     )
     assert order[:2] == [(8.4, 9000), (8.4, 500)]
-    assert order.index((7.1, 9000)) < order.index((8.4, 3)) or order.index((5.5, 3)) < order.index((5.5, 500))
+    assert order.index((5.5, 3)) < order.index((5.5, 500))
 
 
 def test_a_genre_with_a_minus_is_left_out(index):
@@ -222,16 +227,16 @@ def test_where_matches_by_type_and_refuses_an_unknown_column(index):
 
 
 def test_live_films_and_their_new_columns_are_filtered_and_counted(catalog, es, tmp_path):
-    for index in built(catalog, es):
+    with built(catalog, es) as (name, index):
         assert index.search("", filter="studio:*").total  # so that this reader has seen the columns before
         changed = made_films(30, seed=1, first=135)
         for number, film in enumerate(changed):
             film |= {"studio": ["PIXAR", "Neon"][number % 2], "awards": number}
         (tmp_path / "live.json").write_text(json.dumps(changed))
-        result = run("upsert", tmp_path / "live.json", *on(index.name, es))
+        result = run("upsert", tmp_path / "live.json", *on(name, es))
         assert result.code == 0, result.stderr
 
-        reopened = hybrid.open(index.name, es=es)
+        reopened = hybrid.open(name, es=es)
         check_filters(reopened, FILMS[:135] + changed, [*COLUMNS, "awards"], 30)
         check_counts(reopened, "heist", ["studio", "offers.region"], 5)
         assert reopened.search("", facets=["studio"]).facets["studio"]["Neon"] == 15
@@ -240,18 +245,22 @@ def test_live_films_and_their_new_columns_are_filtered_and_counted(catalog, es, 
             assert index.search("", filter="awards >= 10").total == 20
 
 
-def test_a_published_catalogue_is_filtered_and_counted_under_its_own_names(shared, es):
-    path = shared / "data/netflix/titles.csv.gz"
-    with gzip.open(path, "rt", encoding="utf-8") as file:
-        rows = list(csv.DictReader(file))
+def check_netflix(index, rows, times):
     for row in rows:
         if added := row["date_added"].strip():
             row["date_added"] = date.strptime(added, "%B %d, %Y" if "," in added else "%d-%b-%y").isoformat()
         row["release_year"] = int(row["release_year"])
         row["runtime"] = int(row["duration"].split()[0]) if row["duration"].endswith("min") else None
         row["country"] = [country.strip() for country in row["country"].split(",")]
-    for index in built(path, es, "--vectors", "lsa"):
-        columns = ["type", "country", "rating", "release_year", "runtime", "date_added"]
-        check_filters(index, rows, columns, 30, key="show_id")
-        for query in ("heist", "love story"):
-            check_counts(index, query, ["listed_in", "country", "rating", "type", "cast"], 2)
+    columns = ["type", "country", "rating", "release_year", "runtime", "date_added"]
+    check_filters(index, rows, columns, times, key="show_id")
+    for query in ("heist", "love story"):
+        check_counts(index, query, ["listed_in", "country", "rating", "type", "cast"], times // 10)
+
+
+def test_a_published_catalogue_is_filtered_and_counted_under_its_own_names(shared, es, tmp_path):
+    with gzip.open(shared / "data/netflix/titles.csv.gz", "rt", encoding="utf-8") as file:
+        rows = list(csv.DictReader(file))[::12]  # all of it would take several times as long to index
+    (tmp_path / "titles.json").write_text(json.dumps(rows))
+    with built(tmp_path / "titles.json", es) as (_, index):
+        check_netflix(index, rows, 30)

@@ -10,10 +10,8 @@ from hybrid.schema.columns import ALSO_EXTRA, BUILT_IN, Columns
 from hybrid.schema.filters import Cell, Equals, Filter, Not, Range, all_of, any_of
 from hybrid.schema.messages import Options
 
-_BUILT_IN_ONLY = Columns()
 
-
-def filter_of(options: Options, columns: Columns = _BUILT_IN_ONLY) -> Filter:
+def filter_of(options: Options, columns: Columns) -> Filter:
     filters = list(map(_genre, options.genres))
     filters += [_where(name, text, columns) for name, text in options.where.items()]
     if options.person:

@@ -26,7 +26,6 @@ class Documents:
     records: Blobs  # the ranker's facts about each film; opaque to the store
     vectors: Mapping[Space, Floats]  # a zero row means none. All but taste rows have length 1
     columns: Columns = field(default_factory=Columns)  # of live updates: the build's, then any new ones
-    labels: Sequence[Sequence[str]] = ()  # ignored
 
 
 def to_bytes(vectors: Floats) -> NDArray[np.int8]:

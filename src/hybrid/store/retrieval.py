@@ -32,7 +32,6 @@ class TextRetriever(Struct, frozen=True):
     match_all: bool = False  # films without any of the terms match too
     sort: Sequence[SortKey] = ()  # order by these instead, then by doc id; scores are then 0
     required: Filter = ALL  # what else a film needs to match, such as all of the words
-    facets: object = False  # ignored: use `Retrieval.aggregations`
 
 
 class VectorRetriever(Struct, frozen=True):

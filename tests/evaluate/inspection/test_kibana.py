@@ -58,7 +58,7 @@ def test_the_objects_have_the_export_format_and_refer_only_to_each_other():
 
 
 def test_every_field_is_in_the_mapping_with_a_type_that_serves():
-    numeric = {name for name, field in FIELDS.items() if field.get("type") in ("integer", "long", "float")}
+    numeric = {name for name, field in FIELDS.items() if field.get("type") in ("integer", "long", "double")}
     keywords = {name for name, field in FIELDS.items() if field.get("type") == "keyword"}
     [view], [search] = attributes("index-pattern"), attributes("search")
     assert set(json.loads(view["fieldFormatMap"])) <= numeric
