@@ -175,7 +175,7 @@ def test_a_filter_holds_for_a_suggestion_and_for_a_film(server):
 
 
 def test_columns_can_be_faceted_on_in_a_url(server):
-    assert {"name": "country", "type": "keyword", "field": "countries"} in server.http.get("/columns").json()[
+    assert {"name": "year", "type": "number", "field": "year"} in server.http.get("/columns").json()[
         "columns"
     ]
     assert server.http.get("/search?facets=country").json()["facets"] == {

@@ -36,7 +36,7 @@ class Caller:
         if self.role > Role.TOKEN:
             return await self._backend.call(question, index)
         # Even with no filter of its own, a token must not probe hidden columns.
-        return await self._backend.call(lambda: question(index.within(self.scope or "")))
+        return await self._backend.call(lambda: question(index.within(self.scope)))
 
     async def ask[R: Options, T](self, question: Callable[[IndexReader, R], T], request: R) -> T:
         """The same, for a request, which is made as the user that this caller may be."""

@@ -1,7 +1,5 @@
 """The click log: adding to it, and what it says."""
 
-from itertools import batched
-
 import msgspec
 from anyio import to_thread
 from litestar import Router, get, post
@@ -11,7 +9,6 @@ from litestar.exceptions import NotFoundException, PermissionDeniedException
 from hybrid.api.reader import IndexReader
 from hybrid.evaluate.insights import Insights, read_insights
 from hybrid.index import events
-from hybrid.schema.messages import MAX_IDS
 from hybrid.web import metrics
 from hybrid.web.binding import Call
 from hybrid.web.caller import Caller, Role
@@ -51,10 +48,8 @@ def _attributed(event: Event, caller: Caller) -> Event:
 
 
 def _sees_all(reader: IndexReader, event: Event) -> bool:
-    named = {*event.shown, *event.clicked, event.watched} - {None}
-    return all(
-        reader.search("", ids=ids, k=0).total == len(ids) for ids in batched(named, MAX_IDS, strict=False)
-    )
+    named = {*event.shown, *event.clicked, *([event.watched] if event.watched else [])}
+    return reader.searcher().movies(list(named)).keys() == named
 
 
 router = Router("/", route_handlers=[record, insights], tags=["Events"])

@@ -77,7 +77,7 @@ async def similar(request: Call, id: FromPath[str], query: Options) -> Response:
 @get("/columns")
 async def columns(request: Call) -> Columns:
     """The columns to filter, sort and facet on"""
-    return Columns(list(await request.caller.read(IndexReader.columns)))
+    return Columns(await request.caller.read(IndexReader.columns))
 
 
 @get("/users")
