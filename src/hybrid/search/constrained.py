@@ -2,78 +2,132 @@
 
 from collections.abc import Sequence
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from hybrid.query.constraints.stated import Constraint, Firmness, Stated
 from hybrid.query.constraints.understood import understood
 from hybrid.query.parsed import ParsedQuery
 from hybrid.query.parser import parse, with_votes
+from hybrid.query.planning.matching import strong_matches
 from hybrid.query.planning.plan import Selection
 from hybrid.query.sorting import sort_of
 from hybrid.schema.arrays import unit
-from hybrid.schema.filters import ALL, all_of
+from hybrid.schema.filters import ALL, Filter, all_of
+from hybrid.schema.record import KEY_BYTES
+from hybrid.search.listing import Listing
 from hybrid.search.pipeline import Pipeline, Results
+from hybrid.search.series import Series
 from hybrid.search.similar import find_title, search_like
 from hybrid.search.text import search_words
 from hybrid.store.candidates import Candidates
 
 _LIFT = 100.0  # more than the ranker gives
+_SERIES_DEPTH = 60
+_IN_ORDER = "year:asc"
 
 
 def search_stated(pipeline: Pipeline, text: str, stated: Stated, selection: Selection) -> Results | None:
-    """None if the text names a film that is not there, and so is only words after all."""
+    """None if the text is likened to a film that is not there, and so is only words after all."""
     named = [find_title(pipeline, title) for each in stated.constraints for title in each.like]
     if not all(named):
         return None
     like = Candidates([film.records[0] for film in named if film]) if named else None
-
-    def search(kept: Sequence[Constraint], selection: Selection) -> Results:
-        results = _search(pipeline, stated.words, like, kept, selection)
-        return replace(
-            results, understood=[understood(each, relaxed=each not in kept) for each in stated.constraints]
-        )
-
-    def finds_any(kept: Sequence[Constraint]) -> bool:
-        return bool(search(kept, Selection(size=0, mode=selection.mode)).total)
-
-    kept = list(stated.constraints)
-    results = search(kept, selection)
-    if results.total or (selection.filter is not ALL and finds_any(kept)):
+    search = _Search(pipeline, text, stated, like)
+    if stated.words and not like and (results := search.in_series(selection)):
         return results
-    # Of two that are as firm, the later is the afterthought.
-    weak = [each for each in reversed(kept) if each.filter is not None and each.firmness < Firmness.HARD]
-    for constraint in sorted(weak, key=lambda each: each.firmness):
-        kept.remove(constraint)
-        if finds_any(kept):
-            return search(kept, selection)
-    return results
+    kept, results = search.relaxing(selection)
+    told = [understood(each, relaxed=each not in kept) for each in stated.constraints if not each.position]
+    return replace(results, understood=told)
 
 
-def _search(
-    pipeline: Pipeline, words: str, like: Candidates | None, kept: Sequence[Constraint], selection: Selection
-) -> Results:
-    boosts = [each.boost for each in kept if each.boost]
-    mood = " ".join(boost.words for boost in boosts).strip()
-    stated = all_of(*[each.filter for each in kept if each.filter is not None])
-    sort = selection.sort or sort_of(
-        next((each.sort for each in kept if each.sort), None), pipeline.reader.columns()
-    )
-    selection = replace(selection, stated=stated, sort=sort)
+class _Search(Struct, frozen=True):
+    pipeline: Pipeline
+    text: str
+    stated: Stated
+    like: Candidates | None
 
-    def parsed(corrects: bool) -> ParsedQuery:
-        query = with_votes(pipeline.model, parse(pipeline.model, words, corrects=corrects))
-        return _in_mood(query, parse(pipeline.model, mood, corrects=False)) if mood else query
+    def relaxing(self, selection: Selection) -> tuple[Sequence[Constraint], Results]:
+        """Gives up as little as lets a film of the catalogue pass, whatever the request's own filters."""
+        everything = self.stated.constraints
+        results = self.run(everything, selection)
+        if results.total or (selection.filter is not ALL and self._finds_any(everything, selection)):
+            return everything, results
+        # A sorted list holds only the films with every word. Of two filters that are as firm, the later is
+        # the afterthought.
+        sorts = [each for each in everything if each.sort and not each.filter and self.stated.words]
+        weak = [each for each in reversed(everything) if each.filter and each.firmness < Firmness.HARD]
+        weak = sorts + sorted(weak, key=lambda each: each.firmness)
+        alone = [[each] for each in weak]
+        together = [weak[:count] for count in range(2, len(weak) + 1)]
+        for given_up in alone + together:
+            kept = [each for each in everything if each not in given_up]
+            if self._finds_any(kept, selection):
+                return kept, self.run(kept, selection)
+        return everything, results
 
-    def search(selection: Selection) -> Results:
-        if like:
-            return search_like(pipeline, like, selection, parsed(True))
-        return search_words(pipeline, parsed, selection)
+    def _finds_any(self, kept: Sequence[Constraint], selection: Selection) -> bool:
+        unlifted = [replace(each, boost=None) for each in kept]
+        return bool(self.run(unlifted, Selection(size=0, mode=selection.mode)).total)
 
-    results = search(selection)
-    if (boosted := all_of(*[boost.filter for boost in boosts])) is not ALL and not sort and results.total:
-        first = search(replace(selection, filter=all_of(selection.filter, boosted))).listing
-        results = replace(results, listing=first.lifted("what was asked for", _LIFT).then(results.listing))
-    return replace(results, stated=stated)
+    def run(self, kept: Sequence[Constraint], selection: Selection) -> Results:
+        boosts = [each.boost for each in kept if each.boost]
+        stated = all_of(*[each.filter for each in kept if each.filter])
+        own_sort = next((each.sort for each in kept if each.sort), None)
+        sort = selection.sort or sort_of(own_sort, self.pipeline.reader.columns())
+        selection = replace(selection, stated=stated, sort=sort)
+        mood = "" if sort else " ".join(boost.words for boost in boosts).strip()
+        results = self._search(selection, mood)
+        boosted = all_of(*[boost.filter for boost in boosts])
+        if boosted is not ALL and not sort and results.total:
+            results = self._with_lead(results, selection, boosted, mood)
+        return replace(results, stated=stated)
+
+    def _with_lead(self, results: Results, selection: Selection, boosted: Filter, mood: str) -> Results:
+        """A boost does not lift a weak match over the films that have the words."""
+        query = results.query
+        strong = ALL if query.browsing or self.like else strong_matches(query).filter(query)
+        lead = replace(selection, filter=all_of(selection.filter, boosted, strong), aggregations={})
+        first = self._search(lead, mood).listing.lifted("what was asked for", _LIFT)
+        return replace(results, listing=first.then(results.listing))
+
+    def _search(self, selection: Selection, mood: str) -> Results:
+        model = self.pipeline.model
+
+        def parsed(corrects: bool) -> ParsedQuery:
+            query = parse(model, self.stated.words, corrects=corrects)
+            if mood:
+                query = _in_mood(query, parse(model, mood, corrects=False))
+            if model.query_log and selection.mode == "ranked":  # which keeps queries as they were typed
+                query = with_votes(model, replace(query, said=model.analyzer.words(self.text)))
+            return query
+
+        if self.like:
+            return search_like(self.pipeline, self.like, selection, parsed(True))
+        return search_words(self.pipeline, parsed, selection)
+
+    def in_series(self, selection: Selection) -> Results | None:
+        """The film at a position in a series leads, or all of its films do, in order."""
+        constraints = self.stated.constraints
+        order = next((each for each in constraints if each.position or each.sort == _IN_ORDER), None)
+        if order is None or selection.sort:
+            return None
+        kept = [each for each in constraints if each is not order]
+        # "Avatar 2" is ranked as typed: its number helps the ranker, also where the series has no such film.
+        words = self.text if order.position and not kept else self.stated.words
+        search = replace(self, stated=Stated(words, kept))
+        results = search.run(kept, replace(selection, size=max(selection.size, _SERIES_DEPTH)))
+        found = results.found
+        if kept or selection.filter is not ALL:  # no filter changes which film is the third
+            found = search.run([], Selection(_SERIES_DEPTH, mode=selection.mode)).found
+        series = Series(self.pipeline.model, Candidates(found.text[:_SERIES_DEPTH]), self.stated.words)
+        wanted = series.at(order.position) if order.position else series.in_order()
+        passing = {record[:KEY_BYTES] for record in results.listing.records}
+        if lead := [record for record in wanted if record[:KEY_BYTES] in passing]:
+            scores = [_LIFT + len(lead) - place for place in range(len(lead))]
+            listing = Listing.in_order(lead, scores, "place in the series").then(results.listing)
+            return replace(results, listing=listing, understood=list(map(understood, constraints)))
+        return results if order.position and not kept else None
 
 
 def _in_mood(query: ParsedQuery, mood: ParsedQuery) -> ParsedQuery:

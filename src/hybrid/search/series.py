@@ -5,17 +5,17 @@ they share people and characters, which tells "Rocky Balboa" from "The Rocky Hor
 """
 
 import re
-from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 
+from hybrid.analysis.analyzer import stems
 from hybrid.analysis.fields import Field
 from hybrid.analysis.titles import without_article
-from hybrid.analysis.vocabulary import Vocabulary
 from hybrid.analysis.wordlists import CHINESE_DIGITS, NUMBERS
 from hybrid.query.constraints.stated import EARLIEST, LATEST
-from hybrid.schema.arrays import Bools, Floats
+from hybrid.query.model import QueryModel
+from hybrid.schema.arrays import Bools
 from hybrid.schema.record import ENTRY, TERM_SHIFT
 from hybrid.store.candidates import Candidates
 
@@ -26,36 +26,40 @@ _NUMBER = re.compile(r"(?:part|chapter|episode|volume|vol|第)?(.*)")
 
 
 class Series:
-    def __init__(
-        self, vocabulary: Vocabulary, films: Candidates, impacts: Floats, words: Sequence[str]
-    ) -> None:
-        """`words` are the name, and `impacts` those of its words: words x fields x films."""
-        self._vocabulary, self._films = vocabulary, films
+    def __init__(self, model: QueryModel, films: Candidates, name: str) -> None:
+        self._vocabulary, self._films = model.vocabulary, films
+        words = model.analyzer.words(name)
         self._name = "".join(without_article(words))
         self._titles = [title.decode(errors="ignore") for title in films.titles]
         self._names_in = cache(self._read_names)
+        terms = self._vocabulary.find(stems(words)).values()
+        members = self._find(films.impacts([[term.number] for term in terms]) > 0) if terms else set()
         years, votes = films.number("year"), films.number("votes")
         # Of two films of one year, the first is the better known.
-        self.members = sorted(self._find(impacts > 0), key=lambda at: (years[at] or np.inf, -votes[at]))
+        self._members = sorted(members, key=lambda at: (years[at] or np.inf, -votes[at]))
 
-    def at(self, position: int) -> int | None:
-        """A place among the candidates, like each of `members`. None if there is no such film."""
-        if len(self.members) < 2:
-            return None
+    def in_order(self) -> list[bytes]:
+        """The films' records. One film is no series."""
+        return [self._films.records[at] for at in self._members] if len(self._members) > 1 else []
+
+    def at(self, position: int) -> list[bytes]:
+        """The record of that film, if there is one."""
         if position in (EARLIEST, LATEST):
-            return self.members[0 if position == EARLIEST else -1]
-        stated = {number: at for at in reversed(self.members) if (number := self._stated_number(at))}
-        if position in stated:
-            return stated[position]
-        order = self.members
+            return self.in_order()[:1] if position == EARLIEST else self.in_order()[-1:]
+        numbered = self._numbered() if len(self._members) > 1 else {}
+        return [self._films.records[numbered[position]]] if position in numbered else []
+
+    def _numbered(self) -> dict[int, int]:
+        """A film whose title has no number follows the one before it."""
+        order = self._members
+        stated = {number: at for at in reversed(order) if (number := self._stated_number(at))}
         if 1 in stated:  # prequels come first
             order = sorted(order, key=lambda at: self._stated_number(at) or np.inf)
-        number = 0
+        numbered, number = dict(stated), 0
         for at in order:
             number = self._stated_number(at) or number + 1
-            if number == position:
-                return at
-        return None
+            numbered.setdefault(number, at)
+        return numbered
 
     def _stated_number(self, at: int) -> int:
         """Right after the name. "Harry Potter and the Deathly Hallows: Part 2" is not the second."""
@@ -67,8 +71,7 @@ class Series:
         return number if match and match[1].startswith(spellings) else 0
 
     def _find(self, has: Bools) -> set[int]:
-        if not len(has):
-            return set()
+        """`has` is words x fields x films."""
         in_title = has[:, : Field.SERIES + 1].any(axis=1)
         titled = self._known(in_title.all(axis=0))
         heroes = self._known(has[:, Field.CHARACTERS].all(axis=0))
