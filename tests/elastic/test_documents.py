@@ -1,13 +1,17 @@
 """What the cluster holds."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from support.planted import OFFERS, film, ids, pack, passes, random_films
 
 from hybrid.errors import RequestError
+from hybrid.query.facets import facets_from, facets_of
 from hybrid.query.filters import filter_of
+from hybrid.query.sorting import sort_of
 from hybrid.schema.aggregations import Terms
-from hybrid.schema.columns import MAX_COLUMNS, Column
+from hybrid.schema.columns import MAX_COLUMNS, Column, Columns
 from hybrid.schema.filters import ALL, Equals
 from hybrid.schema.messages import Options
 from hybrid.store.connect import open_store
@@ -85,6 +89,35 @@ def test_the_widest_catalogue_fits_the_mapping(index_name, es_url):
     )
     with pytest.raises(RequestError, match=f"first {MAX_COLUMNS} columns"):
         filter_of(Options(filter=f"c{MAX_COLUMNS}:x"), reader.columns())
+
+
+def test_an_index_without_columns_answers_what_format_1_could(index_name, es_url):
+    films = [
+        film(
+            "1", 0, "Heat", genres=("Crime", "Sci-Fi"), directors=("M. Mann",), year=1995, extra={"a": "x, y"}
+        ),
+        film("2", 1, "Alien", genres=("科幻",), year=1979),
+        film("3", 2, "Solaris", genres=("Sci-Fi",), year=1972),
+    ]
+    store = open_store(index_name, es_url)
+    reader = store.reader(store.create(replace(pack(films), columns=Columns(typed=False)), {}, [], {}).name)
+
+    def search(**fields):
+        options, columns = Options(**fields), reader.columns()
+        text = TextRetriever({}, 5, match_all=True, sort=sort_of(options.sort, columns))
+        found = reader.retrieve(
+            Retrieval(filter_of(options, columns), text, (), facets_of(options.facets, columns))
+        )
+        return ids(found.text), facets_from(options.facets, found.aggregations, columns)
+
+    assert search(person="m mann", where={"A": "Y", "year": "1995"}, filter="title:heat") == (["1"], {})
+    assert search(genres=["science fiction", "-crime"], sort="year", facets=True) == (
+        ["2", "3"],
+        {"genres": {"Sci-Fi": 2}, "decades": {"1970": 2}},
+    )
+    for fields in {"filter": "a:x"}, {"filter": "tags:a*"}, {"facets": ["actors"]}, {"sort": "title:asc"}:
+        with pytest.raises(RequestError, match="rebuild"):
+            search(**fields)
 
 
 def test_three_shards_rank_as_one_does_ties_included(index_name, es_url, client):

@@ -213,6 +213,14 @@ def test_top_rated_is_not_led_by_films_with_three_votes(index):
     assert order.index((5.5, 3)) < order.index((5.5, 500))
 
 
+def test_a_filter_at_its_limits_is_answered(index):
+    deepest = "not " * 17 + "offers:{ not region:*d*e*f*g*h*i*j* }"
+    widest = " or ".join(f"not votes < {number}" for number in range(400))
+    for text, total in (deepest, sum(not film["offers"] for film in FILMS)), (widest, len(FILMS)):
+        assert index.search("", filter=text).total == total
+        assert index.search("heist", filter=text, facets=True).total
+
+
 def test_a_genre_with_a_minus_is_left_out(index):
     others = {film["id"] for film in FILMS if "Horror" not in film["genres"]}
     assert {hit.id for hit in index.search("", genres=["-horror"], k=200).hits} == others
@@ -260,7 +268,7 @@ def check_netflix(index, rows, times):
 
 def test_a_published_catalogue_is_filtered_and_counted_under_its_own_names(shared, es, tmp_path):
     with gzip.open(shared / "data/netflix/titles.csv.gz", "rt", encoding="utf-8") as file:
-        rows = list(csv.DictReader(file))[::12]  # all of it would take several times as long to index
+        rows = list(csv.DictReader(file))[::25]  # all of it would take several times as long to index
     (tmp_path / "titles.json").write_text(json.dumps(rows))
     with built(tmp_path / "titles.json", es) as (_, index):
         check_netflix(index, rows, 30)

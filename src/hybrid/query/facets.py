@@ -49,8 +49,10 @@ def facets_from(
             case Summary(_, least, most):
                 field = columns.find(name)
                 facets[name] = {"min": shown(field, least), "max": shown(field, most)}
+            case Buckets(counts) if name == "decades":
+                facets[name] = {str(key).removesuffix(".0"): count for key, count in counts.items()}
             case Buckets(counts):
-                facets[name] = {key if isinstance(key, str) else f"{key:.0f}": n for key, n in counts.items()}
+                facets[name] = counts  # type: ignore[assignment]  # keywords
     return facets
 
 

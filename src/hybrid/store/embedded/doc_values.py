@@ -5,9 +5,9 @@ share one group, so a million films' genres are a few thousand groups, and most 
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 from typing import Any, Self
 
@@ -23,6 +23,7 @@ from hybrid.store.values import Value, Values
 type Span = tuple[int, int]  # of ordinals
 
 UNKNOWN = np.iinfo(np.int32).max  # the rank of a row without a value
+_KEPT_SPELLINGS = 50_000
 
 
 @dataclass
@@ -67,10 +68,12 @@ class DocValues:
 
     def shown(self, ordinals: Sequence[int]) -> list[Any]:
         """Numbers, or spellings."""
-        if self.numbers is not None:
-            return self.values(ordinals)
-        spellings = self.spellings.take(ordinals)
-        return [(own or self.keys[at]).decode() for at, own in zip(ordinals, spellings, strict=True)]
+        return list(map(self._spelling, ordinals)) if self.numbers is None else self.values(ordinals)
+
+    @cached_property
+    def _spelling(self) -> Callable[[int], str]:
+        keys, spellings = self.keys, self.spellings  # not `self`, which would make a cycle
+        return lru_cache(_KEPT_SPELLINGS)(lambda ordinal: (spellings[ordinal] or keys[ordinal]).decode())
 
     @cached_property
     def _sorted(self) -> Any:

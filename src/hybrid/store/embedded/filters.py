@@ -41,8 +41,7 @@ class Filters:
                 pattern = _pattern([piece.lower() for piece in pieces], "[^ ]")
                 mask = self._saying("plot", f" {pattern}(?<! ) ")
             case tree.Equals() | tree.Range() | tree.Exists() | tree.Wildcard():
-                values = inside.keys.get(wanted.column) if inside else self._table.values(wanted.column)
-                return self._having(wanted, values, rows) if values else self._same(False, rows, inside)
+                return self._having(wanted, rows, inside)
             case tree.Phrase(column, text) if words := plain_words(text):
                 mask = self._saying(column, re.escape(f" {' '.join(words)} "))
             case tree.Nested(column, inner) if objects := self._table.objects(column):
@@ -63,10 +62,13 @@ class Filters:
         everything = inside.parents if inside else self._attributes.doc_ids
         return np.full(len(everything if rows is None else rows), passes)
 
-    def _having(self, test: ColumnTest, values: DocValues, rows: Longs | None) -> Bools:
+    def _having(self, test: ColumnTest, rows: Longs | None, inside: Objects | None) -> Bools:
+        values = inside.keys.get(test.column) if inside else self._table.values(test.column)
+        if values is None:
+            return self._same(False, rows, inside)
         # By ordinals, a bound that moves with `now` is the same test until it passes a value.
         spans = None if isinstance(test, tree.Wildcard) else self._spans(test, values)
-        key = id(values), tuple(test.pieces) if isinstance(test, tree.Wildcard) else spans
+        key = test.column, inside is None, tuple(test.pieces) if isinstance(test, tree.Wildcard) else spans
         by_group = self._kept(key, lambda: values.holding(spans or self._spans(test, values)))
         if rows is None:
             return self._kept((key, "rows"), lambda: by_group.take(values.groups))
