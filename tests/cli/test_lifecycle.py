@@ -16,7 +16,7 @@ def test_index_update_rebuild_and_roll_back(on_own, write):
         assert fact in built.stderr
     first = on_own("info", "--json").json()["live"]["name"]
 
-    assert "Added 1 film and replaced 0." in on_own("upsert", write("new.csv", "id,title\n3,Zardoz\n")).stderr
+    assert "Added 1 film and changed 0." in on_own("upsert", write("new.csv", "id,title\n3,Zardoz\n")).stderr
     deleted = on_own("delete", 1, 99)
     assert (
         deleted.code == 0
@@ -25,16 +25,41 @@ def test_index_update_rebuild_and_roll_back(on_own, write):
     )
     assert sorted(titles(on_own, "")) == ["Heat", "Zardoz"]
     info = on_own("info").stdout
-    for fact in (first, "films.csv", "format version  1", "seed 7", "1 upserted, 1 deleted"):
+    for fact in (first, "films.csv", "format version  2", "seed 7", "1 upserted, 1 deleted"):
         assert fact in info
 
-    assert "2 kept, 0 overridden" in on_own("index", films, "--field", "plot=notes").stderr
+    assert "2 kept, 0 overridden" in on_own("index").stderr
+    assert "plot=notes" in on_own("info").stdout and "seed 7" in on_own("info").stdout
     assert f"to {first}; 2 live updates kept" in on_own("rollback").stderr
     assert "2 discarded" in on_own("index", films, "--discard-updates").stderr
     assert sorted(titles(on_own, "")) == ["Alien", "Heat"]
 
 
-@pytest.mark.parametrize("args", ["query x", "similar x", "delete 1", "rollback", "info"])
+def test_ratings_synonyms_and_rules_are_changed_and_the_index_dropped(on_own, write):
+    on_own("index", write("films.csv", FILMS))
+    assert "Added 1 rating." in on_own("rate", write("new.csv", "user,film,stars\nann,1,5\n")).stderr
+    refused = on_own("rate", write("bad.csv", "user,film,stars\nann,2,5\nann,7,5\n"))
+    assert refused.code == 1 and "bad.csv, line 3" in refused.stderr
+    events = write("events.jsonl", '{"query": "x", "shown": ["1"], "clicked": [], "user": "ann"}\n')
+    assert "1 rating and 1 event" in on_own("forget", "ann", "--events", events).stderr
+
+    assert on_own("synonyms", write("synonyms.txt", "xenomorph => alien\n")).code == 0
+    assert on_own("synonyms", write("bad.txt", "a, b\nlonely\n")).code == 1
+    assert (on_own("synonyms").stdout, titles(on_own, "xenomorph")[0]) == ("xenomorph => alien\n", "Alien")
+    assert on_own("rules", write("rules.json", '[{"query": "alien", "pin": [2]}]')).code == 0
+    assert (
+        "bad.json: Rule 1" in on_own("rules", write("bad.json", '[{"query": "x", "until": "soon"}]')).stderr
+    )
+    assert on_own("rules").json() == [{"query": "alien", "pin": ["2"]}]
+
+    assert (on_own("drop").code, on_own("info").code) == (2, 0)
+    assert (on_own("drop", "--yes").code, on_own("info").code) == (0, 1)
+
+
+@pytest.mark.parametrize(
+    "args",
+    ["query x", "similar x", "delete 1", "rollback", "info", "index", "forget 1", "rules", "drop --yes"],
+)
 def test_a_missing_index_is_one_sentence(on_own, args):
     code, stdout, stderr = on_own(*args.split())
     assert (code, stdout, stderr.count("\n")) == (1, "", 1)

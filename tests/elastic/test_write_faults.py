@@ -11,6 +11,7 @@ from index import children
 from index.library import FILMS, NEWCOMER, PROCESSES, finish, start
 
 from hybrid.errors import StoreError, UnavailableError
+from hybrid.index.info import describe
 from hybrid.schema.movie import Movie
 
 BUSY = failure(429, "es_rejected_execution_exception", "rejected execution of coordinating operation")
@@ -20,7 +21,7 @@ BUSY = failure(429, "es_rejected_execution_exception", "rejected execution of co
 def pauses(monkeypatch):
     """The back-off's pauses are noted instead of taken."""
     pauses = []
-    monkeypatch.setattr("elasticsearch.helpers.actions.time", SimpleNamespace(sleep=pauses.append))
+    monkeypatch.setattr("hybrid.store.elastic.bulk.time", SimpleNamespace(sleep=pauses.append))
     return pauses
 
 
@@ -173,7 +174,16 @@ def test_a_late_write_does_not_bring_a_deleted_index_back(library, proxy, client
     assert list(client.indices.get_alias(index=f"{library.name}*").body) == [f"{library.name}.hybrid-locks"]
 
 
-def test_a_rejected_update_is_not_carried_into_the_next_build(built):
-    with pytest.raises(StoreError, match="id 'far'"):
-        built.upsert(Movie("far", "Far Future", year=2**40))
-    assert built.store.updates(built.store.live().name) == []
+def test_a_rejected_film_takes_its_batch_with_it(library, proxy):
+    def spoil_a_year(request):
+        request.lines = [
+            line | {"year": "soon"} if line.get("id") == "new" else line for line in request.lines
+        ]
+        return proxy.forward(request)
+
+    library.build()
+    before = library.titles()
+    proxy.on(lambda request: request.writes_films, spoil_a_year)
+    with pytest.raises(StoreError, match="id 'new'"):
+        library.upsert(Movie("1", "Edited"), Movie("other", "Other"), NEWCOMER)
+    assert (library.titles(), describe(library.store).upserted) == (before, 0)

@@ -1,5 +1,6 @@
 """What the tests run in other processes."""
 
+import itertools
 import os
 import resource
 import signal
@@ -15,6 +16,9 @@ class Doomed:
         self._store, self._moment = store, moment
 
     def __getattr__(self, name):
+        if not callable(getattr(self._store, name)):
+            return getattr(self._store, name)
+
         def call(*args, **options):
             self.reach(f"before {name}")
             result = getattr(self._store, name)(*args, **options)
@@ -56,3 +60,15 @@ def hold_lock(library, purpose, held):
     with library.store.lock(purpose):
         held.set()
         signal.pause()
+
+
+def write_until_killed(library, first, acknowledged):
+    """Each number is sent once all of its writes have returned."""
+    index = library.open()
+    for number in itertools.count(first):
+        index.upsert([{"id": f"n{number}", "title": f"Film {number}"}, {"id": "1", "votes": number + 1}])
+        index.rate([{"user": f"u{number}", "film": f"n{number}"}])
+        index.upsert([{"id": f"gone{number}", "title": "Gone"}])
+        index.delete([f"gone{number}"])
+        index.set_rules([{"query": str(number), "pin": ["1"]}])
+        acknowledged.send(number)

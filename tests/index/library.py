@@ -3,16 +3,19 @@
 import csv
 import multiprocessing
 import os
+from base64 import b64decode
 from dataclasses import dataclass
 from pathlib import Path
 
-from support import command
+import msgspec
+from support import command, servers
 
 import hybrid
+from hybrid.api.index import Index
 from hybrid.errors import NotFoundError
-from hybrid.index import updates
+from hybrid.index import generations
 from hybrid.index.build import build
-from hybrid.ingest.load import load_dataset
+from hybrid.index.options import parse_options
 from hybrid.schema.movie import Movie
 from hybrid.store.connect import home, open_store
 
@@ -31,6 +34,12 @@ NEWCOMER = Movie(
     genres=("Science Fiction",),
     plot="An astronaut and a robot steal a rocket.",
 )
+# Ann likes the sea and Bob likes space.
+RATINGS = [
+    {"user": user, "film": film, "stars": 5 if (film < "4") == (user == "ann@example.org") else 1}
+    for user in ("ann@example.org", "bob@example.org")
+    for film in ("1", "2", "4", "5")
+]
 
 # Children are forked from a clean process that has done the slow imports once.
 PROCESSES = multiprocessing.get_context("forkserver")
@@ -49,6 +58,11 @@ class Library:
     def store(self):
         return open_store(self.name, self.es)
 
+    @property
+    def files(self):
+        """The folder of an embedded index."""
+        return home() / "indexes" / self.name
+
     def catalogue(self, titles=None):
         """`titles` retitles a film, adds one, or with None leaves one out."""
         path = self.folder / f"films-{os.getpid()}.csv"
@@ -60,17 +74,19 @@ class Library:
                     rows.writerow([movie_id, title, *FILMS.get(movie_id, FILMS["1"])[1:]])
         return path
 
-    def build(self, titles=None, store=None, **options):
-        return build(store or self.store, load_dataset(self.catalogue(titles)), **options)
+    def build(self, titles=None, store=None, progress=lambda step: None, **options):
+        """`catalog=None` retrains on what is stored."""
+        options = parse_options({"catalog": self.catalogue(titles)} | options, self.es)
+        return build(store or self.store, options, self.es, progress)
 
-    def upsert(self, *movies, store=None):
-        return updates.upsert(store or self.store, movies)
+    def upsert(self, *films, store=None, **options):
+        return Index(store or self.store).upsert(msgspec.to_builtins(films), **options)
 
     def delete(self, *ids, store=None):
-        return updates.delete(store or self.store, ids)
+        return Index(store or self.store).delete(ids)
 
     def rollback(self, store=None):
-        return updates.rollback(store or self.store)
+        return generations.rollback(store or self.store)
 
     def run(self, *args):
         return command.run(*args, *command.on(self.name, self.es))
@@ -92,13 +108,22 @@ class Library:
                 assert movie_id not in titles
         return titles
 
+    def stored_bytes(self):
+        """All that someone who can read the store can read."""
+        if not self.es:
+            return b"".join(path.read_bytes() for path in self.files.rglob("*") if path.is_file())
+        with servers.client(self.es) as client:
+            client.indices.refresh(index=f"{self.name}.hybrid-*")
+            hits = client.search(index=f"{self.name}.hybrid-*", size=1000)["hits"]["hits"]
+            mappings = client.indices.get_mapping(index=f"{self.name}.hybrid-*").body
+        blobs = [b64decode(hit["_source"].get("data", "")) for hit in hits]
+        return b"".join([msgspec.json.encode([hits, mappings]), *blobs])
+
     def stored_generations(self):
         """Whatever takes up room, finished or not."""
         if not self.es:
-            return {path.name for path in (home() / "indexes" / self.name).iterdir() if path.is_dir()}
-        from elasticsearch import Elasticsearch
-
-        with Elasticsearch(self.es) as client:
+            return {path.name for path in self.files.glob("0*")}
+        with servers.client(self.es) as client:
             indices = client.indices.get_alias(index=f"{self.name}.hybrid-0*").body
         return {index.partition(".hybrid-")[2].rpartition("-")[0] for index in indices}
 

@@ -16,6 +16,7 @@ def test_an_index_of_each_format_can_be_queried_updated_and_rebuilt(library, tmp
     shutil.unpack_archive(formats.FOLDER / f"format-{version}.tar.xz", tmp_path)
     formats.restore(tmp_path, library.name, library.es)
 
+    user = (tmp_path / "files" / "ratings.csv").read_text().splitlines()[1].split(",")[0]
     info, index = describe(library.store), library.open()
     assert (info.live.format, info.upserted, info.deleted) == (version, 1, 1)
     for query, movie_id in {"toy story": "1", "haet": "76", "功夫": "195", "quillifer": "new"}.items():
@@ -24,14 +25,28 @@ def test_an_index_of_each_format_can_be_queried_updated_and_rebuilt(library, tmp
     assert "Animation" in index.search("toys", mode="knn").hits[0].genres
     assert index.similar("1").hits
     assert index.movie("new") == NEWCOMER
-    assert index.search("", user=index.users()[0], unseen=True).total < index.search("").total
+    assert index.search("", user=user, unseen=True).total < index.search("").total
+
+    assert "xenomorph => alien" in index.synonyms()
+
+    def unseen():
+        return library.open().search("", user=user, unseen=True).total
 
     library.upsert(Movie("1", "Plaything Tale"))
-    expected = library.titles()
+    expected, before = library.titles(), unseen()
+    index.rate([{"user": user, "film": "new"}])
     assert library.rollback().live.name == info.previous.name
-    assert library.titles() == expected
+    assert (library.titles(), unseen()) == (expected, before - 1)
+    if version == 1:
+        for given, lacking in [([], "films.csv"), ([tmp_path / "files" / "films.csv"], "ratings.csv")]:
+            refused = library.run("index", *given)
+            assert refused.code and lacking in refused.stderr
     assert "3 kept" in library.run(*formats.index_arguments(tmp_path / "files")).stderr
-    assert library.titles() == expected
+    assert (library.titles(), unseen()) == (expected, before - 1)
+
+    library.open().forget(user)
+    library.rollback()
+    assert (library.titles(), unseen()) == (expected, len(expected))
 
 
 def test_a_later_format_is_refused_and_left_alone(library, monkeypatch):

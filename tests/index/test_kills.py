@@ -1,9 +1,11 @@
 """`kill -9` and a full disk, with real processes, on both stores."""
 
+import random
 import signal
+import time
 
 from index import children
-from index.library import NEWCOMER, finish, start
+from index.library import NEWCOMER, PROCESSES, finish, start
 
 from hybrid.schema.movie import Movie
 
@@ -14,7 +16,7 @@ def test_a_killed_build_leaves_a_whole_index_and_the_next_one_cleans_up(library)
     library.build()
     library.upsert(NEWCOMER, Movie("1", "Live"))
     before = library.titles()
-    for moment in ["Learning vectors", "after create", "after apply"]:
+    for moment in ["Learning vectors", "after create", "before switch"]:
         assert finish(start(children.die, library, moment, "build", {"1": "Edited"})) == KILLED
         assert library.titles() == before, moment
         assert len(library.stored_generations()) <= 2
@@ -63,3 +65,26 @@ def test_without_room_on_this_machine_a_build_fails_cleanly(library, tmp_path):
     assert library.titles()["1"] == "Harbour Lights"
     library.build({"1": "Edited"})
     assert library.titles()["1"] == "Edited"
+
+
+def test_a_kill_during_mixed_writes_loses_nothing_acknowledged(library):
+    library.build()
+    done, rng = [], random.Random(0)
+    for first in (0, 1000, 2000):
+        ours, theirs = PROCESSES.Pipe(duplex=False)
+        writer = start(children.write_until_killed, library, first, theirs)
+        assert ours.poll(60)
+        time.sleep(rng.uniform(0, 0.1))
+        writer.kill()
+        assert finish(writer) == KILLED
+        while ours.poll():
+            done.append(ours.recv())
+
+    for rebuilt in (False, True):
+        if rebuilt:
+            library.build(catalog=None)
+        index, titles = library.open(), library.titles()
+        assert index.movie("1").votes > done[-1] <= int(index.rules()[0].query)
+        for number in done:
+            assert f"n{number}" in titles and f"gone{number}" not in titles
+            assert index.searcher().reader.profile(f"u{number}")

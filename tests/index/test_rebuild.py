@@ -1,10 +1,10 @@
 """What a rebuild does with live updates, on both stores."""
 
 import pytest
-from elasticsearch import Elasticsearch
 from index.library import FILMS, NEWCOMER
+from support import servers
 
-from hybrid.errors import DamagedError
+from hybrid.errors import DamagedError, InputError
 from hybrid.schema.movie import Movie
 
 
@@ -12,7 +12,7 @@ def counts(summary):
     return summary.updates_kept, summary.updates_overridden, summary.updates_discarded
 
 
-def test_updates_last_until_their_rows_change(library):
+def test_a_change_lasts_until_its_cell_changes_and_a_deletion_holds(library):
     assert counts(library.build()) == (0, 0, 0)
     library.upsert(*(Movie(movie_id, "Live") for movie_id in ["1", "2", "3", "stays out", "gets a row"]))
     library.delete("4", "5")
@@ -21,17 +21,17 @@ def test_updates_last_until_their_rows_change(library):
     expected = {
         "1": "Live",
         "2": "Edited",
-        "5": "Edited",
         "6": "Cold Orbit",
         "stays out": "Live",
         "gets a row": "From the Files",
     }
-    assert counts(library.build(files)) == (3, 4, 0)
+    assert counts(library.build(files)) == (4, 3, 0)
     assert library.titles() == expected
-    assert counts(library.build(files)) == (3, 0, 0)
-    assert library.titles() == expected
+    # The old cell comes back, and what it overrode does not.
+    assert counts(library.build(files | {"2": FILMS["2"][0]})) == (4, 0, 0)
+    assert library.titles() == expected | {"2": FILMS["2"][0]}
 
-    assert counts(library.build(discard_updates=True)) == (0, 0, 3)
+    assert counts(library.build(discard_updates=True)) == (0, 0, 4)
     assert library.titles() == {movie_id: film[0] for movie_id, film in FILMS.items()}
 
 
@@ -90,24 +90,58 @@ def test_a_rebuild_mends_a_damaged_model_and_keeps_the_updates(library):
     model.unlink()  # not in place, as this process has it mapped
     model.write_bytes(b"rot")
     if library.es:
-        with Elasticsearch(library.es) as client:
+        with servers.client(library.es) as client:
             client.delete(index=f"{library.name}.hybrid-{live}-model", id="model:0")
     assert "hybrid index" in library.run("query", "harbour").stderr
     summary = library.build()
     assert (summary.updates_kept, library.first("quillifer")) == (1, "new")
-    assert "damaged" in summary.notes[-1]
 
 
 def test_updates_that_cannot_be_read_are_dropped_only_on_request(library):
-    live = library.build().generation
+    library.build()
     library.delete("1")
     if library.es:
-        with Elasticsearch(library.es) as client:
-            client.indices.delete(index=f"{library.name}.hybrid-{live}-model")
+        with servers.client(library.es) as client:
+            client.indices.delete(index=f"{library.name}.hybrid-changes")
     else:
-        for overlay in library.store.model_file(live).parent.glob("overlay-*"):
-            overlay.write_bytes(b"rot")
+        (library.files / "changes" / "head").write_bytes(b"rot")
     with pytest.raises(DamagedError, match="--discard-updates"):
         library.build()
     library.build(discard_updates=True)
     assert set(library.titles()) == set(FILMS)
+
+
+def test_a_rebuild_that_loses_much_is_refused_and_changes_nothing(library):
+    live = library.build().generation
+    library.upsert(NEWCOMER)
+    before = library.titles()
+    without_plots = [{"id": key, "title": film[0], "genres": film[1]} for key, film in FILMS.items()]
+    for catalog, cause in [
+        (
+            library.catalogue({"5": None, "6": None}).rename(library.folder / "short.csv"),
+            "lacks 2 of .* 6 films",
+        ),
+        ([{"title": "Too Many Requests", "status": 429}], "lacks 6 of"),
+        (without_plots, "'plot' for 0 of"),
+    ]:
+        with pytest.raises(InputError, match=f"{cause}.*--force"):
+            library.build(catalog=catalog, discard_updates=True)
+    assert (library.stored_generations(), library.titles()) == ({live}, before)
+    library.build(catalog=without_plots, force=True)
+    assert (library.open().movie("1").plot, library.titles()) == ("", before)
+
+
+def test_a_build_recovers_from_a_lost_alias_or_manifest(library):
+    library.build()
+    library.upsert(NEWCOMER)
+    library.build({"1": "Mistake"}, discard_updates=True)
+    live = library.rollback().live.name
+    library.delete("2")
+    before = library.titles()
+    if library.es:  # as when a snapshot is restored without them
+        with servers.client(library.es) as client:
+            client.indices.delete_alias(index=f"{library.name}.hybrid-*", name="*")
+    else:
+        (library.files / "manifest.json").unlink()
+    assert f"recovered {live}" in library.build(catalog=None).notes[-1]
+    assert library.titles() == before

@@ -3,9 +3,9 @@
 import pytest
 from index.library import FILMS, NEWCOMER
 
-from hybrid.errors import MissingIndexError, StoreError
+from hybrid.errors import InputError, MissingIndexError, StoreError
 from hybrid.index.info import describe
-from hybrid.index.updates import Deleted, Upserted
+from hybrid.index.live.writer import Deleted, Upserted
 from hybrid.schema.movie import Movie
 
 
@@ -14,7 +14,7 @@ def test_an_open_index_sees_each_change_at_once(library):
     index = library.open()
     assert index.search("quillifer").hits == []
 
-    assert library.upsert(NEWCOMER, Movie("1", "Quayside Lamps")) == Upserted(added=1, replaced=1)
+    assert library.upsert(NEWCOMER, Movie("1", "Quayside Lamps"), replace=True) == Upserted(1, replaced=1)
     assert index.search("quillifer").hits[0].id == "new"  # by a word that the model never saw
     assert index.movie("new") == NEWCOMER
     assert index.movie("1") == Movie("1", "Quayside Lamps")  # replaced whole
@@ -85,3 +85,42 @@ def test_a_new_film_is_suggested_while_its_title_is_typed(library):
         assert (response.hits[0].id, response.corrected) == (film, None)
     elsewhere = index.suggest("quiz")
     assert (elsewhere.hits, elsewhere.total) == ([], 0)
+
+
+def test_an_upsert_changes_only_what_it_gives_and_finds_a_film_by_its_title(library):
+    films = [{"id": key, "title": "Twins" if key > "4" else film[0], "year": 1990 + int(key), "plot": film[2],
+              "shop": {"price": 3, "region": "DE"}} for key, film in FILMS.items()]  # fmt: skip
+    library.build(catalog=films)
+    index = library.open()
+    index.upsert([{"id": 1, "rating": 7.5, "shop": {"price": 4}}, {"id": 2, "plot": None}])
+    first = index.movie("1")
+    assert (first.rating, first.plot, first.extra) == (
+        7.5,
+        FILMS["1"][2],
+        {"shop": {"price": 4, "region": "DE"}},
+    )
+    assert (index.movie("2").title, index.movie("2").plot) == (FILMS["2"][0], "")
+
+    rows = [{"title": "red planet", "votes": 9}, {"title": "Twins", "year": 1996, "votes": 8}]
+    assert index.upsert(rows) == Upserted(added=0, replaced=2)
+    assert (index.movie("4").votes, index.movie("6").votes) == (9, 8)
+    remake = {"title": "Twins", "year": 2030, "studio": "Ghibli"}
+    assert [index.upsert([remake]) for _ in range(2)] == [Upserted(1, 0), Upserted(0, 1)]
+    assert [hit.year for hit in index.search("", where={"studio": "ghibli"}).hits] == [2030]
+
+    for bad, cause in [
+        ({"title": "Twins", "votes": 1}, "give its id"),
+        ({"id": "nowhere", "rating": 5}, "needs a title"),
+        ({"id": "3", "year": "soon"}, "soon"),
+    ]:
+        with pytest.raises(InputError, match=f"(line|row) 2.*{cause}"):
+            index.upsert([{"id": "3", "title": "Spoilt"}, bad])
+    assert index.movie("3").title == FILMS["3"][0]
+
+    # Another cell of the same row, and of the same object, changes in the files.
+    films[0] |= {"title": "Harbour Nights", "shop": {"price": 3, "region": "FR"}}
+    library.build(catalog=films)
+    first = library.open().movie("1")
+    assert (first.title, first.rating) == ("Harbour Nights", 7.5)
+    assert first.extra == {"shop": {"price": 4, "region": "FR"}}
+    assert library.open().movie("2").plot == ""

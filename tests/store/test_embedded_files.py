@@ -3,16 +3,19 @@
 import errno
 import itertools
 import os
+import random
 import signal
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from support.planted import film, ids, pack
 
-from hybrid.errors import MissingIndexError, RequestError, StoreError
-from hybrid.schema.filters import Filter
+from hybrid.errors import DamagedError, MissingIndexError, RequestError, StoreError
+from hybrid.schema.filters import ALL
 from hybrid.store import bundle
+from hybrid.store.embedded.segment import Segment
 from hybrid.store.embedded.store import EmbeddedStore
+from hybrid.store.protocol import Write
 from hybrid.store.retrieval import Retrieval, TextRetriever
 
 OLD, NEW = [film("old", 0, "old")], [film("new", 0, "new")]
@@ -25,7 +28,7 @@ def store(tmp_path):
 
 def served(store):
     reader = store.reader(store.live().name)
-    return ids(reader.retrieve(Retrieval(Filter(), TextRetriever({}, 100, match_all=True))).text)
+    return ids(reader.retrieve(Retrieval(ALL, TextRetriever({}, 100, match_all=True))).text)
 
 
 def contents(folder):
@@ -129,19 +132,18 @@ def test_a_change_that_stops_at_any_step_is_whole_or_absent(tmp_path, publish, o
             if operation == "build":
                 store.keep_only([publish(store, NEW)])
             else:
-                store.apply(store.live().name, pack(NEW), ["old", "extra"])
+                store.apply(store.live().name, Write(films=pack(NEW), deleted=["old", "extra"]))
 
     outcomes = set()
     for step in itertools.count():
         store = EmbeddedStore(f"step{step}", tmp_path)
-        store.apply(publish(store, OLD), pack([film("extra", 1, "extra")]), [])
+        store.apply(publish(store, OLD), Write(films=pack([film("extra", 1, "extra")])))
         if not interrupted_at(step, change):
             break
         outcomes.add(tuple(served(store)))
         change()
         assert served(store) == ["new"]
-        assert len(list(store.folder.glob("*/"))) == 1
-        assert len(list(store.folder.glob("*/overlay-*"))) <= 1
+        assert len(list(store.folder.glob("0*"))) == 1
         assert not list(store.folder.rglob("*.draft"))
     assert outcomes == {("old", "extra"), ("new",)}
 
@@ -150,7 +152,9 @@ def test_writers_lose_nothing_and_readers_never_fail_meanwhile(store, publish, t
     generation = publish(store, OLD)
 
     def add(doc_id):
-        EmbeddedStore("movies", tmp_path).apply(generation, pack([film(str(doc_id), doc_id, "x")]), [])
+        EmbeddedStore("movies", tmp_path).apply(
+            generation, Write(films=pack([film(str(doc_id), doc_id, "x")]))
+        )
 
     with ThreadPoolExecutor(3) as pool:
         writes, counts = [pool.submit(add, doc_id) for doc_id in range(1, 13)], []
@@ -164,10 +168,10 @@ def test_writers_lose_nothing_and_readers_never_fail_meanwhile(store, publish, t
 def test_a_reader_that_has_just_looked_sees_each_change(store, publish, monkeypatch):
     monkeypatch.setattr("hybrid.store.embedded.disk.LEASE", 0.3)  # far longer than a write takes
     generation = publish(store, OLD)
-    reader, request = store.reader(generation), Retrieval(Filter(), TextRetriever({}, 100, match_all=True))
+    reader, request = store.reader(generation), Retrieval(ALL, TextRetriever({}, 100, match_all=True))
     for doc_id in range(1, 5):
         assert [reader.retrieve(request).total for _ in range(2)] == [doc_id] * 2
-        store.apply(generation, pack([film(str(doc_id), doc_id, "x")]), [])
+        store.apply(generation, Write(films=pack([film(str(doc_id), doc_id, "x")])))
         assert reader.retrieve(request).total == doc_id + 1
     assert served(store) != ["new"]
     publish(store, NEW)
@@ -182,10 +186,53 @@ def test_a_later_format_asks_for_an_upgrade(store, publish, monkeypatch):
         served(store)
 
 
-@pytest.mark.parametrize("name", ["manifest.json", "films", "profiles", "overlay", "overlay-1"])
-def test_a_truncated_file_is_named(store, publish, name):
-    store.apply(publish(store, OLD), pack(NEW), [])
-    path = next(store.folder.rglob(name))
-    os.truncate(path, path.stat().st_size // 2)
-    with pytest.raises(StoreError, match=f"{name} is damaged"):
-        served(store)
+def test_many_writes_keep_few_levels_and_lose_nothing(store, publish, monkeypatch):
+    monkeypatch.setattr("hybrid.store.embedded.disk.LEASE", 0)
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
+    for constant in ("_SMALLEST", "_GROWTH"):
+        monkeypatch.setattr(f"hybrid.store.embedded.levels.{constant}", 3)
+    generation, rng = publish(store, OLD), random.Random(1)
+    reader, titles, log = store.reader(generation), {"old": "old"}, {}
+    for number in range(120):
+        key = str(doc_id := rng.randint(1, 60))
+        if rng.random() < 0.8:
+            titles[key], log[key] = f"w{number}", b"%d" % number
+            write = Write(log={key: log[key]}, films=pack([film(key, doc_id, titles[key])]))
+        else:
+            titles.pop(key, None), log.pop(key, None)
+            write = Write(log={key: None}, deleted=[key])
+        store.apply(generation, write)
+        assert sorted((movie.id, movie.title) for movie in reader.all_movies()) == sorted(titles.items())
+        assert store.log() == log == store.log(list(map(str, range(61))))
+        assert len(list(store.folder.glob("changes/level-*"))) <= 2 * 3
+    assert set(served(EmbeddedStore("movies", store.folder.parents[1]))) == set(titles)
+
+
+def test_every_file_is_private_and_any_damage_to_one_is_named(store, tmp_path):
+    generation = store.create(pack(OLD), {"a": 1}, [("ann", b"x")], {}, {"tags": {"b": 2}}).name
+    store.switch(generation)
+    many = [film(str(doc_id), doc_id, "x") for doc_id in range(1, 40)]
+    store.apply(generation, Write(log={each.movie.id: b"x" for each in many}, films=pack(many)))
+    assert not any(path.stat().st_mode & 0o077 for path in [store.folder, *store.folder.rglob("*")])
+
+    files, rng = {path: data for path, data in contents(store.folder).items() if data}, random.Random(0)
+    assert len(files) == 9
+    for path, data in files.items():
+        places = [8, len(data) - 1, *rng.choices(range(len(data)), k=10)]
+        flipped = [data[:at] + bytes([data[at] ^ rng.choice([1, 3, 64])]) + data[at + 1 :] for at in places]
+        for damaged in [b"", data[: len(data) // 2], *flipped]:
+            path.write_bytes(damaged)
+            with pytest.raises(DamagedError, match=f"({path.name}|changes) is damaged"):
+                EmbeddedStore("movies", tmp_path).verify()
+        path.unlink()
+        if path.name != "source-tags":  # only a build knows which sources to expect
+            with pytest.raises(StoreError):
+                EmbeddedStore("movies", tmp_path).verify()
+        path.write_bytes(data)
+
+
+def test_an_intact_file_that_cannot_be_decoded_is_not_called_damaged(tmp_path):
+    bundle.save({"unknown": 1}, tmp_path / "model")
+    with pytest.raises(StoreError, match=r"intact.*rebuild") as caught:
+        bundle.load(Segment, tmp_path / "model")
+    assert not isinstance(caught.value, DamagedError)

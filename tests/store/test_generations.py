@@ -14,17 +14,17 @@ from support.planted import (
     pack,
     random_films,
     random_filter,
-    random_text_leg,
+    random_text_retriever,
     random_vector,
 )
 
 from hybrid.errors import MissingIndexError
 from hybrid.schema.arrays import Floats
-from hybrid.schema.filters import Filter
+from hybrid.schema.filters import ALL, Ids
 from hybrid.store import bundle
 from hybrid.store.connect import open_store
-from hybrid.store.protocol import GenerationGoneError, Update
-from hybrid.store.retrieval import Retrieval, TextRetriever, VectorRetriever
+from hybrid.store.protocol import GenerationGoneError, Write
+from hybrid.store.retrieval import Retrieval, SortKey, TextRetriever, VectorRetriever
 
 OLD = [
     film("alien", 0, "alien", vectors={"text": axis(0)}),
@@ -40,7 +40,7 @@ class Model:
 
 def found(reader, *words):
     leg = TextRetriever(dict.fromkeys(words, 1.0), 10, match_all=not words)
-    return ids(reader.retrieve(Retrieval(Filter(), leg)).text)
+    return ids(reader.retrieve(Retrieval(ALL, leg)).text)
 
 
 def names(store):
@@ -117,48 +117,54 @@ def test_an_open_reader_sees_updates_at_once(store, publish, index_name, es):
     added = film("new", 5, "zyzzyva", vectors={"text": axis(2)})
     replaced = film("heat", 1, "warmth", vectors={"text": axis(3)})
 
-    store.apply(generation, pack([replaced, added]), ["alien"])
+    store.apply(generation, Write(films=pack([replaced, added]), deleted=["alien"]))
 
     assert (found(reader, "zyzzyva"), found(reader, "warmth")) == (["new"], ["heat"])
     assert found(reader, "heat", "alien") == []
     assert reader.movies(["alien", "heat", "new"]) == {"heat": replaced.movie, "new": added.movie}
     assert sorted(reader.all_movies(), key=lambda movie: movie.id) == [replaced.movie, added.movie]
     assert ids(
-        reader.retrieve(Retrieval(Filter(), None, [VectorRetriever("text", axis(2), 5, floor=None)])).vectors[
-            0
-        ]
+        reader.retrieve(Retrieval(ALL, None, [VectorRetriever("text", axis(2), 5, floor=None)])).vectors[0]
     ) == [
         "new",
         "heat",
     ]
 
 
-def test_updates_lists_the_last_change_to_each_film_of_one_generation(store, publish):
-    other, generation = publish(store, OLD), publish(store, OLD)
-    assert store.updates(generation) == []
-    back, second = film("alien", 0, "back"), film("b", 3, "second")
+def test_the_log_belongs_to_the_index_and_the_films_to_a_generation(store, publish):
+    other, generation = publish(store, OLD), publish(store, OLD, [("ann", b"built"), ("bob", b"built")])
+    reader = store.reader(generation)
+    assert store.log() == {}
+    store.apply(
+        generation, Write(log={"a": b"1", "b": b"1", "长" * 200: b"1"}, deleted=["alien", "never held"])
+    )
+    store.apply(generation, Write(log={"a": b"2", "b": None}, profiles={"ann": b"live", "cy": b"live"}))
+    assert (found(reader), found(store.reader(other))) == (["heat"], ["alien", "heat"])
+    assert [reader.profile(user) for user in ("ann", "bob", "cy")] == [b"live", b"built", b"live"]
 
-    store.apply(generation, pack([film("a", 2, "a"), film("b", 3, "first")]), ["alien", "never held"])
-    store.apply(generation, pack([back, second]), [])
-    store.apply(generation, None, ["a"])
+    store.erase_profiles(generation, ["ann"])
+    assert [reader.profile(user) for user in ("ann", "bob", "cy")] == [None, b"built", b"live"]
+    store.keep_only([publish(store, NEW)])
+    assert store.log() == {"a": b"2", "长" * 200: b"1"}
+    assert store.log(["a", "b"]) == {"a": b"2"}
 
-    assert sorted(store.updates(generation), key=lambda update: update.id) == [
-        Update("a", None),
-        Update("alien", back.movie),
-        Update("b", second.movie),
-        Update("never held", None),
-    ]
-    assert found(store.reader(generation)) == ["alien", "heat", "b"]
-    assert (store.updates(other), found(store.reader(other))) == ([], ["alien", "heat"])
+
+def test_a_source_of_any_size_is_stored_and_replaced(store):
+    large = Model(np.arange(300_000, dtype=np.float32))
+    generation = store.create(pack(OLD), {}, (), {}, {"ratings": large}).name
+    assert np.array_equal(store.source(generation, "ratings", Model).weights, large.weights)
+    store.replace_source(generation, "ratings", Model(large.weights[:2]))
+    assert store.source(generation, "ratings", Model).weights.tolist() == [0, 1]
+    assert store.source(generation, "clicks", Model) is None
 
 
 def test_a_film_added_live_scores_as_its_twin_in_the_build(store, publish):
     films = random_films(50, lengths=[3, 8])
     generation = publish(store, films)
-    store.apply(generation, pack([film("twin", 99, films[7].movie.title)]), [])
+    store.apply(generation, Write(films=pack([film("twin", 99, films[7].movie.title)])))
 
     leg = TextRetriever(dict.fromkeys(films[7].words, 1.0), 5)
-    answer = store.reader(generation).retrieve(Retrieval(Filter(ids=["twin", "m7"]), leg))
+    answer = store.reader(generation).retrieve(Retrieval(Ids(["twin", "m7"]), leg))
 
     assert ids(answer.text) == ["m7", "twin"]
     assert answer.text_scores[0] == pytest.approx(answer.text_scores[1])
@@ -166,9 +172,9 @@ def test_a_film_added_live_scores_as_its_twin_in_the_build(store, publish):
 
 def test_every_film_can_be_deleted(store, publish):
     generation = publish(store, OLD)
-    store.apply(generation, None, ["alien", "heat"])
+    store.apply(generation, Write(deleted=["alien", "heat"]))
     request = Retrieval(
-        Filter(), TextRetriever({"heat": 1}, 5, match_all=True), [VectorRetriever("text", axis(0), 5)]
+        ALL, TextRetriever({"heat": 1}, 5, match_all=True), [VectorRetriever("text", axis(0), 5)]
     )
     answer = store.reader(generation).retrieve(request)
     assert (answer.text, answer.total, answer.vectors) == ([], 0, [[]])
@@ -184,14 +190,13 @@ def test_after_any_updates_recall_is_that_of_the_films_that_remain(store, publis
         films |= {each.movie.id: each for each in batch}
         deleted = rng.sample(sorted(films.keys() - {each.movie.id for each in batch}), 8)
         films = {movie_id: each for movie_id, each in films.items() if movie_id not in deleted}
-        store.apply(generation, pack(batch), deleted)
+        store.apply(generation, Write(films=pack(batch), deleted=deleted))
 
         oracle = Oracle(list(films.values()))
         for _ in range(15):
             # Sorted, because BM25's statistics may still count the films that are gone.
-            text = TextRetriever(random_text_leg(rng).terms, 20, sort="year", facets=True)
+            text = TextRetriever(random_text_retriever(rng).terms, 20, sort=[SortKey("year", True)])
             near = VectorRetriever("taste", random_vector(rng, "taste"), 10, among_matches=rng.random() < 0.5)
             request = Retrieval(random_filter(rng, 110), text, [near])
             answer = reader.retrieve(request)
-            oracle.check_text(request, answer)
-            oracle.check_vectors(request, answer)
+            oracle.check(request, answer)

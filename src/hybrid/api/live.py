@@ -1,12 +1,26 @@
-"""Follows an index's live generation."""
+"""Follows an index's live generation, and its synonyms and rules."""
 
+import time
 from collections.abc import Callable
 from threading import Lock
+from typing import NamedTuple
 
+from hybrid.index.live import curation
+from hybrid.index.live.profiles import by_user_id
 from hybrid.search.model import Model
 from hybrid.search.searcher import Searcher
 from hybrid.store import bundle
-from hybrid.store.protocol import GenerationGoneError, Store
+from hybrid.store.protocol import Generation, GenerationGoneError, Store
+
+_CURATION_FOR = 0.5  # seconds for which the synonyms and rules are taken on trust
+
+
+class _Opened(NamedTuple):
+    generation: str
+    built: Searcher
+    records: dict[str, bytes]  # of the synonyms and rules
+    searcher: Searcher  # with them
+    read_at: float
 
 
 class Live:
@@ -14,8 +28,9 @@ class Live:
 
     def __init__(self, store: Store) -> None:
         self.store = store
-        self._opened: tuple[str, Searcher] | None = None
+        self._opened: _Opened | None = None
         self._opening = Lock()
+        self._changed_at = -_CURATION_FOR
 
     def ask[T](self, question: Callable[[Searcher], T]) -> T:
         try:
@@ -23,13 +38,30 @@ class Live:
         except GenerationGoneError:
             return question(self._searcher(fresh=True))
 
+    def expire(self) -> None:
+        """This process has changed the synonyms or rules, and should see that at once."""
+        self._changed_at = time.monotonic()
+
     def _searcher(self, fresh: bool) -> Searcher:
-        generation = self.store.live(fresh=fresh)
-        if (opened := self._opened) and opened[0] == generation.name:
-            return opened[1]
+        generation, opened, now = self.store.live(fresh=fresh), self._opened, time.monotonic()
+        if opened is None or opened.generation != generation.name:
+            opened = self._open(generation)
+        if opened.read_at <= self._changed_at or now > opened.read_at + _CURATION_FOR:
+            opened = self._opened = self._curate(opened)._replace(read_at=now)
+        return opened.searcher
+
+    def _open(self, generation: Generation) -> _Opened:
         with self._opening:
-            if not self._opened or self._opened[0] != generation.name:
+            if self._opened is None or self._opened.generation != generation.name:
                 bundle.check_format(generation.format)
                 model = bundle.load(Model, self.store.model_file(generation.name))
-                self._opened = generation.name, Searcher(model, self.store.reader(generation.name))
-            return self._opened[1]
+                searcher = Searcher(model, by_user_id(self.store.reader(generation.name), generation))
+                self._opened = _Opened(generation.name, searcher, {}, searcher, self._changed_at)
+            return self._opened
+
+    def _curate(self, opened: _Opened) -> _Opened:
+        if (records := self.store.log(curation.KEYS)) == opened.records:
+            return opened
+        synonyms = curation.live_synonyms(self.store, opened.generation, records)
+        searcher = opened.built.curated(synonyms.parsed if synonyms else None, curation.live_rules(records))
+        return opened._replace(records=records, searcher=searcher)

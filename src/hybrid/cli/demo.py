@@ -3,7 +3,6 @@
 import os
 import shlex
 import sys
-from contextlib import suppress
 from pathlib import Path
 from shutil import which
 from typing import TYPE_CHECKING, Any
@@ -12,11 +11,11 @@ import hybrid
 from hybrid import sample
 from hybrid.cli.options import EsUrl, IndexName
 from hybrid.cli.results import hit_lines
-from hybrid.cli.terminal import say, show, stopwatch
-from hybrid.errors import MissingIndexError, StoreError
+from hybrid.cli.steps import steps
+from hybrid.cli.terminal import say, show
+from hybrid.errors import StoreError
 
 if TYPE_CHECKING:
-    from hybrid.schema.dataset import Dataset
     from hybrid.store.protocol import Store
 
 DEMO_INDEX = "demo"
@@ -38,13 +37,14 @@ TOUR: list[tuple[str, str, str, dict[str, Any]]] = [
 def demo(name: IndexName = DEMO_INDEX, es: EsUrl = None) -> None:
     """Index the bundled sample and show what the product does."""
     from hybrid.index.build import build
-    from hybrid.ingest.load import load_dataset
+    from hybrid.index.options import Options
 
     index = hybrid.open(name, es=es)
-    dataset = load_dataset(sample.FILMS, ratings=sample.RATINGS, judgments=sample.JUDGMENTS)
-    _check_free(index.store, name, dataset)
-    say(f"Indexing the sample: {len(dataset.movies)} model-written films, with synthetic ratings.")
-    build(index.store, dataset, progress=stopwatch())
+    _check_free(index.store, name)
+    say("Indexing the sample: model-written films, with synthetic ratings.")
+    inputs = Options(sample.FILMS, ratings=sample.RATINGS, judgments=sample.JUDGMENTS)
+    with steps() as progress:
+        build(index.store, inputs, progress=progress)
 
     for heading, command, text, options in TOUR:
         ask = index.search if command == "query" else index.similar
@@ -64,11 +64,14 @@ def demo(name: IndexName = DEMO_INDEX, es: EsUrl = None) -> None:
     )
 
 
-def _check_free(store: Store, name: str, dataset: Dataset) -> None:
+def _check_free(store: Store, name: str) -> None:
     """The demo replaces an earlier demo, and nothing else."""
-    with suppress(MissingIndexError):
-        built_from = [(file["name"], file["rows"]) for file in store.live().about["files"]]
-        if built_from != [(file.name, file.rows) for file in dataset.files]:
+    from hybrid.ingest.load import load_dataset
+
+    if found := store.found():
+        files = load_dataset(sample.FILMS, ratings=sample.RATINGS, judgments=sample.JUDGMENTS).files
+        ours = [(file.name, file.rows) for file in files]
+        if any([(file["name"], file["rows"]) for file in each.about["files"]] != ours for each in found):
             raise StoreError(
                 f'The index "{name}" holds other films: give the demo its own with --index NAME.'
             )

@@ -1,61 +1,47 @@
-"""`hybrid upsert`, `delete`, `rollback` and `info`."""
+"""`hybrid rollback`, `drop` and `info`."""
 
+import sys
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument
+import typer
 
-from hybrid.cli.options import DEFAULT_INDEX, AsJson, EsUrl, Fields, IndexName, pairs
-from hybrid.cli.summary import say_read
+from hybrid.cli.options import DEFAULT_INDEX, AsJson, EsUrl, IndexName
 from hybrid.cli.terminal import counted, say, show, show_json, table
+from hybrid.errors import RequestError
 from hybrid.store.connect import open_store
 
 if TYPE_CHECKING:
     from hybrid.index.info import Info
 
 
-def upsert(
-    file: Annotated[str, Argument(metavar="FILE", help="Films, in any format that `index` reads.")],
-    fields: Fields = None,
-    name: IndexName = DEFAULT_INDEX,
-    es: EsUrl = None,
-) -> None:
-    """Add or replace films, without training."""
-    from hybrid.index import updates
-    from hybrid.ingest.load import load_movies
-
-    movies, report = load_movies(file, pairs(fields, "--field"))
-    say_read([report])
-    done = updates.upsert(open_store(name, es), movies)
-    say(f"Added {counted(done.added, 'film')} and replaced {done.replaced:,}.")
-
-
-def delete(
-    ids: Annotated[list[str], Argument(metavar="ID...", help="The films' ids.")],
-    name: IndexName = DEFAULT_INDEX,
-    es: EsUrl = None,
-) -> None:
-    """Remove films from the live index."""
-    from hybrid.index import updates
-
-    done = updates.delete(open_store(name, es), ids)
-    if done.unknown:
-        say(f"Warning: {counted(len(done.unknown), 'id')} not in the index: {', '.join(done.unknown)}.")
-    say(f"Deleted {counted(len(done.deleted), 'film')}.")
-
-
 def rollback(name: IndexName = DEFAULT_INDEX, es: EsUrl = None) -> None:
     """Return to the previous generation, keeping live updates."""
-    from hybrid.index import updates
+    from hybrid.index import generations
 
-    done = updates.rollback(open_store(name, es))
+    done = generations.rollback(open_store(name, es))
     say(
         f"Rolled back from generation {done.left.name} to {done.live.name}; "
         f"{counted(done.updates_kept, 'live update')} kept."
     )
 
 
+def drop(
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False,
+    name: IndexName = DEFAULT_INDEX,
+    es: EsUrl = None,
+) -> None:
+    """Remove the index, with its stored inputs and live changes."""
+    store = open_store(name, es)
+    if not yes:
+        if not sys.stdin.isatty():
+            raise RequestError(f'Nothing can bring the index "{name}" back: add --yes to drop it.')
+        typer.confirm(f'Remove the index "{name}" for good?', abort=True, err=True)
+    store.drop()
+    say(f'Dropped the index "{name}".')
+
+
 def info(as_json: AsJson = False, name: IndexName = DEFAULT_INDEX, es: EsUrl = None) -> None:
-    """Show what is live and what it was built from."""
+    """Show what is live and what it was built from, and check the stored files."""
     from hybrid.index.info import describe
 
     found = describe(open_store(name, es))
@@ -75,6 +61,17 @@ def _facts(found: Info) -> list[tuple[str, str]]:
         *((file["role"], f"{file['name']} ({counted(file['rows'], 'row')})") for file in about["files"]),
         ("films", f"{about['films']:,} when built"),
         ("vectors", f"{about['vectors']}, seed {about['seed']}"),
+        *(
+            (name, str(about[name]))
+            for name in ("encoder", "shards", "replicas")
+            if about.get(name) is not None
+        ),
+        *(
+            (kind[:-1], f"{key}={value}")
+            for kind in ("fields", "types")
+            for key, value in about.get(kind, {}).items()
+        ),
         ("live updates", f"{found.upserted:,} upserted, {found.deleted:,} deleted"),
+        ("live ratings", f"{found.rated:,}; {counted(found.forgotten, 'user')} forgotten"),
         ("rollback to", found.previous.name if found.previous else "nothing"),
     ]

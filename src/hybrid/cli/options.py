@@ -13,13 +13,19 @@ IndexName = Annotated[
 EsUrl = Annotated[
     str | None,
     typer.Option(
-        "--es", metavar="URL", envvar="HYBRID_ES_URL", help="Use this Elasticsearch, not the embedded store."
+        "--es",
+        metavar="URL",
+        envvar="HYBRID_ES_URL",
+        help="Use the Elasticsearch at this URL or Cloud ID, not the embedded store.",
     ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Fields = Annotated[
     list[str] | None,
     typer.Option("--field", metavar="NAME=COLUMN", help="Read this field from that column. Repeatable."),
+]
+Encoding = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The files' text encoding, where it cannot be told.")
 ]
 
 

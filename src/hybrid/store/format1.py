@@ -1,8 +1,31 @@
-"""Reads what release 0.2 stored, as if this release had stored it."""
+"""All that is known of format 1, which release 0.2 wrote.
 
+It has no checksums and no sources. Its profiles are keyed by the users' own ids. Its live updates are whole
+films, kept in the generation and not in the index's log.
+"""
+
+import math
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
-_RENAMED = {"serials": "doc_ids"}
+import msgspec
+import numpy as np
+
+from hybrid.errors import RequestError
+from hybrid.schema.dataset import Synonym
+from hybrid.schema.movie import Movie
+from hybrid.store.protocol import Generation
+
+VERSION = 1
+# The fields that its films have. Their other columns are under `extra`.
+FIELDS = (
+    *("title", "aliases", "year", "genres", "plot", "directors", "actors", "writers", "characters", "tags"),
+    *("votes", "rating"),
+)
+OVERLAY_POINTER = "overlay"  # in an embedded generation: the number of its file of live updates, or 0
+
+type Updates = dict[str, Movie | None]  # by id; None is a deletion
 
 
 # Its rankers kept their weights by position. After a colon stands a feature's usual value, at which it is
@@ -47,8 +70,84 @@ def _named(features: str) -> dict[str, Any]:
 
 def upgrade(header: Any) -> Any:
     """The header of a bundle, in today's names."""
-    if isinstance(header, dict) and "ranker" in header and "speller" in header:
-        _upgrade_model(header)
-    if not isinstance(header, dict):
-        return header
-    return {_RENAMED.get(name, name): upgrade(value) for name, value in header.items()}
+    match header:
+        case {"ranker": _, "speller": _}:
+            _upgrade_model(header)
+        case {"attributes": attributes} | {"segment": {"attributes": attributes}}:
+            attributes["doc_ids"] = attributes["serials"]
+    return header
+
+
+def check_size(header: Any, size: int) -> None:
+    """Without a checksum, a file that was cut short shows only by an array that ends after it."""
+    match header:
+        case [str(dtype), list(shape), int(offset)] if dtype[:1] in ("<", "|"):
+            if offset + np.dtype(dtype).itemsize * math.prod(shape) > size:
+                raise ValueError("its end is missing")
+        case dict():
+            for value in header.values():
+                check_size(value, size)
+
+
+def overlay_name(pointer: bytes) -> str | None:
+    """Raises ValueError if the pointer is no number."""
+    return f"overlay-{number}" if (number := int(pointer)) else None
+
+
+@dataclass
+class _Films:
+    movies: list[Movie]
+
+
+@dataclass
+class EmbeddedUpdates:
+    """The part of an overlay's file that says what was changed."""
+
+    films: _Films | None
+    deleted: list[str]
+
+    def by_id(self) -> Updates:
+        return _updates(self.deleted, self.films.movies if self.films else [])
+
+
+def elastic_updates(
+    scan: Callable[[str, dict[str, Any]], Iterable[dict[str, Any]]], films_index: str, model_index: str
+) -> Updates:
+    """A film that was deleted and then added again has both marks, and the film's own is the later."""
+    deleted = [mark["id"] for mark in scan(model_index, {"kind": "deleted"})]
+    return _updates(
+        deleted, [msgspec.convert(film, Movie) for film in scan(films_index, {"updated_live": True})]
+    )
+
+
+def _updates(deleted: Iterable[str], upserted: Iterable[Movie]) -> Updates:
+    return dict.fromkeys(deleted) | {movie.id: movie for movie in upserted}
+
+
+def check_inputs(generation: Generation, settled: Collection[str]) -> None:
+    """Stop a rebuild that would silently lose an input. `settled` are the roles given again or dropped."""
+    files: Iterable[Mapping[str, Any]] = generation.about["files"]
+    for file in files:
+        if (role := file["role"]) not in settled:
+            advice = (
+                "as CATALOG" if role == "catalogue" else f"with --{role}, or drop it with --without {role}"
+            )
+            raise RequestError(
+                f"The index was built from {file['name']} ({role}) by a release that did not store it: "
+                f"give it once more, {advice}."
+            )
+
+
+def catalogue_fields(generation: Generation) -> set[str]:
+    """The fields of its films that no other input can have filled."""
+    folded = {"ratings": ("votes", "rating"), "tags": ("tags",)}
+    return set(FIELDS).difference(*(folded.get(file["role"], ()) for file in generation.about["files"]))
+
+
+def synonyms_text(analysed: Iterable[Iterable[Synonym]]) -> str:
+    """In Solr's format, from its model's, as the file was not stored."""
+    return "".join(
+        f"{phrase} => {', '.join(meanings if replaces else (phrase, *meanings))}\n"
+        for synonyms in analysed
+        for phrase, meanings, replaces in synonyms
+    )

@@ -1,6 +1,6 @@
 """What a store holds and what it answers. It knows nothing of language or ranking."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, Literal, Protocol
@@ -37,10 +37,17 @@ class Reader(Protocol):
 
 
 class Update(Struct, frozen=True):
-    """The last live change to one film."""
-
     id: str
-    movie: Movie | None  # None: deleted
+    movie: Movie | None
+
+
+class Write(Struct, frozen=True, kw_only=True):
+    """One live write: what it adds to the index's log, and what that changes in a generation."""
+
+    log: Mapping[str, bytes | None] = {}  # each key's new record; None removes it
+    films: Documents | None = None  # added or replaced
+    deleted: Sequence[str] = ()  # ids
+    profiles: Mapping[str, bytes] = {}  # by user
 
 
 class Generation(Struct, frozen=True):
@@ -54,8 +61,11 @@ class Generation(Struct, frozen=True):
 class Store(Protocol):
     """One named index: its generations, of which one is live.
 
-    Live updates belong to a generation, so one switch changes the films, the model and the updates together.
+    Live changes are recorded in a log, which belongs to the index and keeps the last record of each key.
+    What they do to the films and profiles belongs to a generation.
     """
+
+    name: str
 
     def live(self, *, fresh: bool = False) -> Generation:
         """Cheap enough for every query, and unless `fresh` up to a second old. Raises MissingIndexError."""
@@ -72,9 +82,23 @@ class Store(Protocol):
         """Wait for, then keep out, others with the same purpose. A killed holder does not keep it."""
 
     def create(
-        self, films: Documents, model: object, profiles: Iterable[tuple[str, bytes]], about: dict[str, Any]
+        self,
+        films: Documents,
+        model: object,
+        profiles: Iterable[tuple[str, bytes]],
+        about: dict[str, Any],
+        sources: Mapping[str, object] = {},
+        *,
+        shards: int | None = None,
+        replicas: int | None = None,
     ) -> Generation:
-        """Write a generation, durably, without making it live. `model` is saved as a bundle."""
+        """Write a generation, durably, without making it live. The model and each source is a bundle."""
+
+    def source[T](self, generation: str, name: str, kind: type[T]) -> T | None:
+        """None if the generation has no such source."""
+
+    def replace_source(self, generation: str, name: str, value: object) -> None:
+        """Atomically, leaving no copy of the old one."""
 
     def switch(self, generation: str) -> None:
         """Make this generation the live one, atomically."""
@@ -82,8 +106,26 @@ class Store(Protocol):
     def keep_only(self, generations: Sequence[str]) -> None:
         """Remove every other generation, and what failed builds left behind."""
 
-    def apply(self, generation: str, films: Documents | None, deleted: Sequence[str]) -> None:
-        """Add or replace these films and remove those, durably and visibly to readers."""
+    def apply(self, generation: str, write: Write) -> None:
+        """Durably and visibly to readers, at a cost that does not grow with the number of earlier writes."""
 
-    def updates(self, generation: str) -> list[Update]:
-        """The last change that `apply` made to each film, deletions of films it never held included."""
+    def log(self, keys: Sequence[str] | None = None) -> dict[str, bytes]:
+        """The records of these keys, or all. Unknown keys are left out."""
+
+    def clear_log(self) -> None:
+        """Start an empty log in place of a damaged one."""
+
+    def erase_profiles(self, generation: str, users: Sequence[str]) -> None:
+        """Remove their profiles, and the superseded records of the log, which may tell of them too."""
+
+    def format1_updates(self, generation: str) -> dict[str, Movie | None]:
+        """The live updates that a generation of format 1 holds itself. None is a deletion."""
+
+    def found(self) -> list[Generation]:
+        """All that seem whole, oldest first, even if the record of which are published is lost."""
+
+    def verify(self) -> None:
+        """Raises DamagedError if a local file of the live generation or the log fails its checksum."""
+
+    def drop(self) -> None:
+        """Remove the index. Raises MissingIndexError if there is no trace of it."""

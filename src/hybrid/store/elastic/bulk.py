@@ -24,32 +24,18 @@ _SENDERS = 2  # one prepares a batch while the server works on the other's
 _RETRIES, _FIRST_PAUSE = 7, 0.25  # doubling, so a busy server gets about half a minute
 
 
-def send_films(cluster: Cluster, index: str, films: Documents, layout: Layout, *, live: bool) -> None:
-    """Live updates are marked as such, and visible as soon as they are written."""
-    documents = FilmDocuments(films, layout, updated_live=live)
+def send_films(cluster: Cluster, index: str, films: Documents, layout: Layout) -> None:
+    documents = FilmDocuments(films, layout, updated_live=False)
     rows = range(len(films.movies))
 
     def send_batch(start: int) -> None:
         batch = documents.rows(rows[start : start + _BATCH])
-        send(cluster, (put(index, movie_id, document) for movie_id, document in batch), refresh=live)
+        send(cluster, (put(index, movie_id, document) for movie_id, document in batch))
 
     with ThreadPoolExecutor(_SENDERS) as senders:
         starts = rows[::_BATCH]
         for done, _ in enumerate(senders.map(send_batch, starts), 1):  # a failure cancels those not yet begun
             report(done, len(starts))
-
-
-def send_deletions(cluster: Cluster, films_index: str, model_index: str, ids: Iterable[str]) -> None:
-    """Each deletion is noted beside the model, in the same request, so that a rebuild can repeat it."""
-    actions = (
-        action
-        for movie_id in ids
-        for action in (
-            put(model_index, f"deleted:{movie_id}", {"kind": "deleted", "id": movie_id}),
-            remove(films_index, movie_id),
-        )
-    )
-    send(cluster, actions, refresh=True)
 
 
 def send_blobs(cluster: Cluster, index: str, kind: str, blobs: Iterable[tuple[str, bytes]]) -> None:

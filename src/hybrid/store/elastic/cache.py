@@ -11,6 +11,7 @@ from pathlib import Path
 from xxhash import xxh3_128
 
 from hybrid.errors import StoreError
+from hybrid.store.embedded.disk import PRIVATE, private
 
 _KEPT = 3  # the live model, the one before it and one being built
 _ABANDONED_AFTER = 3600  # seconds without a write to a partial file
@@ -26,7 +27,7 @@ class ModelCache:
     def writing(self) -> Iterator[Path]:
         """The folder, ready for use. What goes wrong on this machine's disk is reported as such."""
         try:
-            self._folder.mkdir(parents=True, exist_ok=True)
+            self._folder.mkdir(PRIVATE, parents=True, exist_ok=True)
             yield self._folder
         except OSError as error:
             raise StoreError(
@@ -47,12 +48,17 @@ class ModelCache:
             self._prune()
             partial = self._folder / f"{secrets.token_hex(8)}.partial"
             try:
-                with partial.open("wb") as file:
+                with open(partial, "wb", opener=private) as file:
                     file.writelines(pieces)
                 partial.replace(path)
             finally:
                 partial.unlink(missing_ok=True)
         return path
+
+    def clear(self) -> None:
+        for path in self._folder.glob("*.model"):
+            with suppress(OSError):
+                path.unlink()
 
     def _path(self, generation: str) -> Path:
         return self._folder / f"{generation}.model"

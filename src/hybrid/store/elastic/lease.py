@@ -42,7 +42,7 @@ class Lease:
             self._indices.create(self._names.locks, definition("locks"))
         with ExitStack() as stack:
             with self._cache.writing() as folder:
-                stack.enter_context(FileLock(folder / f"{self._purpose}.lock"))
+                stack.enter_context(FileLock(folder / f"{self._purpose}.lock", poll_interval=0.005))
                 self._acquire(folder / f"{self._purpose}.holder")
             done = threading.Event()
             heart = threading.Thread(target=self._beat, args=[done], daemon=True)

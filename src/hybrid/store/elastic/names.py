@@ -34,6 +34,10 @@ class Names:
         return f"{self.alias}.hybrid-locks"
 
     @property
+    def log(self) -> str:
+        return f"{self.alias}.hybrid-changes"
+
+    @property
     def published(self) -> str:
         """An alias of the films of every generation that is or has been live."""
         return f"{self.alias}.hybrid-published"

@@ -7,9 +7,15 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from hybrid.errors import StoreError
+import msgspec
+from msgspec import Struct
+from xxhash import xxh3_64_hexdigest
 
-LEASE = 0.02  # seconds
+from hybrid.errors import StoreError
+from hybrid.store import bundle
+
+LEASE = 0.003  # seconds
+PRIVATE = 0o700  # the mode of a folder
 
 
 @contextmanager
@@ -23,11 +29,16 @@ def reporting_failures(folder: Path) -> Iterator[None]:
         ) from error
 
 
+def private(path: str, flags: int) -> int:
+    """An opener for files that only their owner may read."""
+    return os.open(path, flags, 0o600)
+
+
 def write(path: Path, pieces: Iterable[bytes | memoryview]) -> None:
     """Create or replace a file. The caller must be its only writer."""
     draft = path.with_name(path.name + ".draft")
     try:
-        with draft.open("wb") as file:
+        with open(draft, "wb", opener=private) as file:
             file.writelines(pieces)
             file.flush()
             os.fsync(file.fileno())
@@ -54,19 +65,52 @@ class Pointer:
     query that starts after a change was made always sees it, and a busy reader seldom opens the file.
     """
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._lease = -math.inf, b""  # when it ends, and the content
+    def __init__(self, path: Path, last: int | None = None) -> None:
+        """With `last`, only that many bytes are read, from the end."""
+        self.path, self._last = path, last
+        self._lease: tuple[float, bytes | None] = -math.inf, None  # when it ends, and the content
 
-    def read(self, fresh: bool) -> bytes:
-        if fresh:
-            return self.path.read_bytes()
+    def read(self, fresh: bool) -> bytes | None:
+        """None if there is no such file."""
         now, (end, content) = time.monotonic(), self._lease
-        if now >= end:
-            content = self.path.read_bytes()
+        if fresh or now >= end:
+            content = self._read()
             self._lease = now + LEASE, content
         return content
 
-    def replace(self, content: bytes) -> None:
-        write(self.path, [content])
+    def replace(self, pieces: Iterable[bytes | memoryview]) -> None:
+        write(self.path, pieces)
         time.sleep(LEASE)
+
+    def _read(self) -> bytes | None:
+        try:
+            with self.path.open("rb", buffering=0) as file:
+                if self._last:
+                    file.seek(max(file.seek(0, os.SEEK_END) - self._last, 0))
+                return file.read()
+        except FileNotFoundError, NotADirectoryError:
+            return None
+        except OSError:
+            with reporting_failures(self.path.parent):
+                raise
+
+
+def checksummed(value: Struct) -> bytes:
+    """A JSON object, whose last member is the checksum of the others."""
+    text = msgspec.json.encode(value)
+    return b'%s,"checksum":"%s"}' % (text[:-1], xxh3_64_hexdigest(text).encode())
+
+
+def checked[T: Struct](kind: type[T], text: bytes, path: Path) -> T:
+    """The reverse of `checksummed`. Format 1 has no checksum, so an unknown member may be a damaged one."""
+    members, found, checksum = text.rpartition(b',"checksum":"')
+    try:
+        if found:
+            text = members + b"}"
+            if checksum != b'%s"}' % xxh3_64_hexdigest(text).encode():
+                raise ValueError("its checksum differs")
+        if not msgspec.json.decode(text, type=dict).keys() <= set(kind.__struct_fields__):
+            raise ValueError("it has unknown members")
+        return msgspec.json.decode(text, type=kind)
+    except (ValueError, msgspec.DecodeError) as error:
+        raise bundle.damaged(path, error) from error

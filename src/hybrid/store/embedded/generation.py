@@ -1,32 +1,26 @@
-"""One generation's folder: how it is written, changed and read.
+"""One generation's folder: how it is written and read.
 
-films, model, profiles   bundles, written once
-generation.json          written last, so a folder that has it is whole
-overlay                  the number N of the current overlay, or 0
-overlay-N                a bundle of the live updates
+films, model, profiles, source-*   bundles
+generation.json                    written last, so a folder that has it is whole
 """
 
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
+from typing import Self
 
-import msgspec
+import numpy as np
 
-from hybrid.errors import StoreError
-from hybrid.schema.arrays import Blobs, Lookup
-from hybrid.schema.columns import Columns
-from hybrid.schema.movie import Movie
-from hybrid.store import bundle
+from hybrid.schema.arrays import Blobs, Bools, Lookup
+from hybrid.store import bundle, format1
 from hybrid.store.documents import Documents
 from hybrid.store.embedded import disk
-from hybrid.store.embedded.overlay import Changes, Overlay
-from hybrid.store.embedded.segment import Segment, columns_of, retrieve
+from hybrid.store.embedded.overlay import Overlay
+from hybrid.store.embedded.segment import Segment
 from hybrid.store.protocol import Generation, GenerationGoneError
-from hybrid.store.retrieval import Retrieval, Retrieved
 
-T = TypeVar("T")
+_DESCRIPTION = "generation.json"
 
 
 @dataclass
@@ -34,107 +28,108 @@ class Profiles:
     users: Lookup
     profiles: Blobs
 
+    def get(self, user: str) -> bytes | None:
+        [position] = self.users.probe([user])
+        return self.profiles[position] if position >= 0 else None
+
+    def without(self, users: Sequence[str]) -> Self:
+        kept = ~np.isin(self.users.positions, self.users.find(users))
+        profiles = Blobs.of(self.profiles.take(self.users.positions[kept].tolist()))
+        return type(self)(Lookup(self.users.hashes[kept], np.arange(len(profiles), dtype=np.int32)), profiles)
+
+
+@dataclass
+class _Format1Overlay:
+    current: Bools | None
+    segment: Segment | None
+
 
 class GenerationFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._pointer = disk.Pointer(path / "overlay")
+        self.format1_pointer = disk.Pointer(path / format1.OVERLAY_POINTER)
 
     def write(
-        self, generation: Generation, films: Documents, model: object, profiles: Iterable[tuple[str, bytes]]
+        self,
+        generation: Generation,
+        films: Documents,
+        model: object,
+        profiles: Iterable[tuple[str, bytes]],
+        sources: Mapping[str, object],
     ) -> None:
         by_user = dict(profiles)
-        self._save("profiles", Profiles(Lookup.of(by_user), Blobs.of(list(by_user.values()))))
+        self._save("profiles", Profiles(Lookup.of(by_user), Blobs.of(by_user.values())))
         self._save("model", model)
         self._save("films", Segment.of(films))
-        disk.write(self._pointer.path, [b"0"])
-        disk.write(self.path / "generation.json", [msgspec.json.encode(generation)])
+        for name, value in sources.items():
+            self.save_source(name, value)
+        disk.write(self.path / _DESCRIPTION, [disk.checksummed(generation)])
         disk.sync_folder(self.path.parent)
 
     def describe(self) -> Generation:
-        return msgspec.json.decode(self.file("generation.json").read_bytes(), type=Generation)
+        return disk.checked(Generation, self.file(_DESCRIPTION).read_bytes(), self.path / _DESCRIPTION)
 
     def file(self, name: str) -> Path:
         if not (self.path / name).exists():
-            raise GenerationGoneError(self.path.name)
+            raise self._lost(name)
         return self.path / name
 
-    def load(self, kind: type[T], name: str) -> T:
+    def load[T](self, kind: type[T], name: str, *, verify: bool = False) -> T:
         try:
-            return bundle.load(kind, self.path / name)
+            return bundle.load(kind, self.path / name, verify=verify)
         except FileNotFoundError as error:
-            raise GenerationGoneError(self.path.name) from error
+            raise self._lost(name) from error
 
-    def overlay_number(self, fresh: bool = True) -> int:
+    def source[T](self, name: str, kind: type[T]) -> T | None:
+        self.file(_DESCRIPTION)
+        name = f"source-{name}"
+        return self.load(kind, name, verify=True) if (self.path / name).exists() else None
+
+    def save_source(self, name: str, value: object) -> None:
+        self._save(f"source-{name}", value)
+
+    def erase_profiles(self, users: Sequence[str]) -> None:
+        profiles = self.load(Profiles, "profiles", verify=True)
+        if any(map(profiles.get, users)):
+            self._save("profiles", profiles.without(users))
+
+    def verify(self) -> None:
+        self.describe()
+        sources = (path.name for path in self.path.glob("source-*") if not path.suffix)
+        for name in "films", "model", "profiles", *sources:
+            bundle.verify(self.file(name))
+
+    @cached_property
+    def mean_length(self) -> float:
+        return self.load(Segment, "films").text.mean_length
+
+    def overlay(self, build: Segment) -> Overlay:
+        """The build, with the live updates that it holds itself if it has format 1."""
+        old = self.format1_overlay(_Format1Overlay) or _Format1Overlay(None, None)
+        return (
+            Overlay([build, old.segment], [old.current, None])
+            if old.segment
+            else Overlay([build], [old.current])
+        )
+
+    def format1_overlay[T](self, kind: type[T]) -> T | None:
+        """Its own release may replace it while it is being opened."""
+        pointer = self.format1_pointer.read(fresh=True)
+        if pointer is None and self.describe().format > format1.VERSION:
+            return None
         try:
-            return int(self._pointer.read(fresh))
-        except FileNotFoundError as error:
-            raise GenerationGoneError(self.path.name) from error
-        except ValueError as error:
-            raise StoreError(f"{self._pointer.path} is damaged: restore it from a backup.") from error
+            name = format1.overlay_name(pointer or b"")
+            return bundle.load(kind, self.path / name) if name else None
+        except (ValueError, FileNotFoundError) as error:
+            if self.format1_pointer.read(fresh=True) != pointer:
+                return self.format1_overlay(kind)
+            raise bundle.damaged(self.format1_pointer.path, "it names no file of live updates") from error
 
-    def overlay(self, kind: type[T]) -> tuple[int, T | Changes]:
-        """The current overlay and its number. A writer may replace it while it is being opened."""
-        number = self.overlay_number()
-        while number:
-            try:
-                return number, self.load(kind, f"overlay-{number}")
-            except GenerationGoneError:
-                tried, number = number, self.overlay_number()
-                if number == tried:
-                    raise
-        return 0, Changes.none()
-
-    def apply(self, films: Documents | None, deleted: Sequence[str]) -> None:
-        """The caller must be the only writer."""
-        number, changes = self.overlay(Changes)
-        name = f"overlay-{number + 1}"
-        self._save(name, changes.then(films, deleted, self.load(Segment, "films")))
-        self._pointer.replace(b"%d" % (number + 1))
-        for old in self.path.glob("overlay-*"):
-            if old.name != name:
-                with suppress(PermissionError):  # Windows keeps a file that a reader has mapped
-                    old.unlink()
+    def _lost(self, name: str) -> Exception:
+        """Cleaning up removes the description first, so a file that goes before it was lost."""
+        if (self.path / _DESCRIPTION).exists():
+            return bundle.damaged(self.path / name, "it is missing")
+        return GenerationGoneError(self.path.name)
 
     def _save(self, name: str, value: object) -> None:
         disk.write(self.path / name, bundle.pieces(value))
-
-
-class GenerationReader:
-    """Looks for new live updates on every call. Files that it has mapped stay valid when they are removed."""
-
-    def __init__(self, folder: GenerationFolder) -> None:
-        self._folder = folder
-        self._build = folder.load(Segment, "films")
-        self._profiles = folder.load(Profiles, "profiles")
-        self._seen: tuple[int, Overlay] = folder.overlay(Overlay)
-
-    def _overlay(self) -> Overlay:
-        seen = self._seen
-        if self._folder.overlay_number(fresh=False) != seen[0]:
-            self._seen = seen = self._folder.overlay(Overlay)
-        return seen[1]
-
-    def columns(self) -> Columns:
-        segment = self._overlay().segment
-        return columns_of([self._build, segment] if segment else [self._build])
-
-    def retrieve(self, request: Retrieval) -> Retrieved:
-        overlay = self._overlay()
-        if overlay.segment is None:
-            return retrieve(request, [self._build], [overlay.current])
-        return retrieve(request, [self._build, overlay.segment], [overlay.current, None])
-
-    def movies(self, ids: Sequence[str]) -> dict[str, Movie]:
-        overlay = self._overlay()
-        found = self._build.movies(ids, overlay.current)
-        return found | overlay.segment.movies(ids) if overlay.segment else found
-
-    def all_movies(self) -> list[Movie]:
-        overlay = self._overlay()
-        found = self._build.all_movies(overlay.current)
-        return found + overlay.segment.all_movies() if overlay.segment else found
-
-    def profile(self, user: str) -> bytes | None:
-        [position] = self._profiles.users.probe([user])
-        return self._profiles.profiles[position] if position >= 0 else None

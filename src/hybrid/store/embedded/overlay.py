@@ -1,59 +1,87 @@
-"""Live updates: a small second segment over a build, which hides the films that it replaces or deletes.
-
-Each change writes a whole new overlay, at a cost in proportion to the updates since the build.
-"""
+"""Live updates to films: small segments over a build, each hiding the films that it replaces or deletes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from hybrid.schema.arrays import Blobs, Bools, Floats, Rows
+from hybrid.schema.arrays import Blobs, Bools, Floats, Hashes, Rows, hash_texts
+from hybrid.store import bundle
 from hybrid.store.documents import Documents, Space
 from hybrid.store.embedded.postings import incidence
 from hybrid.store.embedded.segment import Segment
-from hybrid.store.protocol import Update
 
 
 @dataclass
-class Overlay:
-    """What a query reads."""
-
-    current: Bools | None  # the build's rows that still count; None if all do
-    segment: Segment | None
-
-
-@dataclass
-class Changes(Overlay):
-    """An overlay with what it was made from. Its file can be loaded as a plain `Overlay`, skipping that."""
-
+class _Changes:
     films: Documents | None
     deleted: list[str]
 
+    @property
+    def ids(self) -> list[str]:
+        return [movie.id for movie in self.films.movies] + self.deleted if self.films else self.deleted
+
+
+@dataclass
+class Layer:
+    """One level of the tree of changed films."""
+
+    hidden: Hashes  # of the ids whose older versions no longer count
+    segment: Segment | None
+    packed: NDArray[np.uint8]  # a bundle of what the segment was made from, which only a merge reads
+
     @classmethod
-    def none(cls) -> Self:
-        return cls(None, None, None, [])
+    def of(cls, films: Documents | None, deleted: Sequence[str]) -> Self:
+        """Fit only to be merged."""
+        changes = _Changes(films, list(deleted))
+        layer = cls(hash_texts(changes.ids), None, np.zeros(0, np.uint8))
+        layer.changes = changes
+        return layer
 
-    def updates(self) -> list[Update]:
-        upserts = [Update(movie.id, movie) for movie in self.films.movies] if self.films else []
-        return upserts + [Update(movie_id, None) for movie_id in self.deleted]
-
-    def then(self, films: Documents | None, deleted: Sequence[str], build: Segment) -> Changes:
-        """These changes, followed by adding or replacing `films`, followed by deleting."""
-        batches = [batch for batch in (self.films, films) if batch]
-        places = {movie.id: (batch, row) for batch in batches for row, movie in enumerate(batch.movies)}
-        for movie_id in deleted:
-            places.pop(movie_id, None)
-        gone = [movie_id for movie_id in dict.fromkeys([*self.deleted, *deleted]) if movie_id not in places]
-        hidden = build.attributes.mask(build.attributes.ids.find([*places, *gone]))
-        kept = _gather(sorted(places.values(), key=lambda at: at[0].doc_ids[at[1]])) if places else None
-        return Changes(
-            current=~hidden if hidden.any() else None,
-            segment=Segment.of(kept, mean_length=build.text.mean_length) if kept else None,
-            films=kept,
-            deleted=gone,
+    @classmethod
+    def merged(cls, layers: Sequence[Layer], mean_length: float) -> Self:
+        """`mean_length` is the build's, so that BM25 scores on its scale."""
+        places: dict[str, _Place | None] = {}
+        for changes in (layer.changes for layer in layers):
+            if films := changes.films:
+                places |= {movie.id: (films, row) for row, movie in enumerate(films.movies)}
+            places |= dict.fromkeys(changes.deleted)
+        kept = sorted(filter(None, places.values()), key=lambda at: at[0].doc_ids[at[1]])
+        films = _gather(kept) if kept else None
+        changes = _Changes(films, [movie_id for movie_id, place in places.items() if place is None])
+        return cls(
+            hash_texts(places),
+            Segment.of(films, mean_length=mean_length) if films else None,
+            np.frombuffer(b"".join(bundle.pieces(changes)), np.uint8),
         )
+
+    @property
+    def size(self) -> int:
+        return len(self.hidden)
+
+    @cached_property
+    def changes(self) -> _Changes:
+        return bundle.decode(_Changes, self.packed.data, "A live update", verify=False)
+
+
+@dataclass(frozen=True)
+class Overlay:
+    """What a query reads."""
+
+    segments: list[Segment]  # the build's first
+    current: list[Bools | None]  # the rows of each that still count; None if all do
+
+    def under(self, layer: Layer) -> Overlay:
+        current = []
+        for segment, rows in zip(self.segments, self.current, strict=True):
+            hidden = segment.attributes.mask(segment.attributes.ids.find_hashes(layer.hidden))
+            current.append(rows if not hidden.any() else ~hidden if rows is None else rows & ~hidden)
+        if layer.segment is None:
+            return Overlay(self.segments, current)
+        return Overlay([*self.segments, layer.segment], [*current, None])
 
 
 _Place = tuple[Documents, int]  # a batch of films, and a row in it

@@ -1,0 +1,1 @@
+"""Changes made between builds: what the log records, and how it is written and replayed."""

@@ -1,0 +1,105 @@
+"""The inputs of a build, as they are stored with its generation.
+
+Nothing is folded into the films, and the other inputs keep the films' ids, so each can be replaced alone.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from compression import zstd
+from dataclasses import dataclass, fields, replace
+from itertools import batched
+from typing import Any, Self, get_args
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from hybrid.schema.arrays import Blobs
+from hybrid.schema.columns import Column
+from hybrid.schema.dataset import Impression, Judged, Ratings
+from hybrid.schema.movie import Movie
+
+_BLOCK = 2000  # films compressed together
+
+
+@dataclass
+class Catalogue:
+    blocks: Blobs
+    columns: list[Column]
+
+    @classmethod
+    def of(cls, movies: Sequence[Movie], columns: list[Column]) -> Self:
+        blocks = map(msgspec.json.encode, batched(movies, _BLOCK, strict=False))
+        return cls(Blobs.of(zstd.compress(block, level=1) for block in blocks), columns)
+
+    def __iter__(self) -> Iterator[Movie]:
+        for block in range(len(self.blocks)):
+            yield from msgspec.json.decode(zstd.decompress(self.blocks[block]), type=list[Movie])
+
+
+@dataclass
+class Tags:
+    by_film: dict[str, list[str]]
+
+
+@dataclass
+class Rated:
+    film_ids: list[str]  # the films are positions in this list, here and below
+    ratings: Ratings
+    means: NDArray[np.float64]
+
+    def without(self, users: Collection[str]) -> Self:
+        ratings = self.ratings
+        is_kept = np.array([user not in users for user in ratings.user_ids], np.bool_)
+        return self if is_kept.all() else replace(self, ratings=select(ratings, is_kept[ratings.users]))
+
+    def __len__(self) -> int:
+        return len(self.ratings.users)
+
+
+@dataclass
+class Judgments:
+    film_ids: list[str]
+    judged: list[Judged]
+
+
+@dataclass
+class Clicks:
+    film_ids: list[str]
+    impressions: list[Impression]
+
+    def without(self, users: Collection[str]) -> Self:
+        kept = [each for each in self.impressions if each.user not in users]
+        return self if len(kept) == len(self.impressions) else replace(self, impressions=kept)
+
+
+@dataclass
+class Synonyms:
+    text: str
+
+
+@dataclass
+class Sources:
+    """Each is named as its role. Users appear by their pseudonyms."""
+
+    catalogue: Catalogue | None = None
+    tags: Tags | None = None
+    ratings: Rated | None = None
+    judgments: Judgments | None = None
+    clicks: Clicks | None = None
+    synonyms: Synonyms | None = None
+
+
+KINDS: dict[str, Any] = {field.name: get_args(field.type)[0] for field in fields(Sources)}
+
+
+def select(ratings: Ratings, rows: NDArray[Any]) -> Ratings:
+    """These rows, without the users who have none of them."""
+    users = ratings.users[rows]
+    is_present = np.bincount(users, minlength=len(ratings.user_ids)) > 0
+    return Ratings(
+        [ratings.user_ids[user] for user in is_present.nonzero()[0].tolist()],
+        (is_present.cumsum(dtype=np.int32) - 1)[users],
+        ratings.films[rows],
+        ratings.stars[rows],
+        ratings.times[rows],
+    )
