@@ -6,9 +6,11 @@ import datetime
 import gzip
 import io
 import json
+import lzma
 import os
 import threading
 import zipfile
+from compression import zstd
 
 import openpyxl
 import pyarrow as pa
@@ -99,6 +101,9 @@ SAVED = {
     "windows-1252": CSV.encode("cp1252"),
     "decomposed accents": CSV.replace("é", "e\u0301"),
     "gzip": gzip.compress(CSV.encode()),
+    "bzip2": bz2.compress(CSV.encode()),
+    "xz": lzma.compress(CSV.encode()),
+    "zstandard": zstd.compress(CSV.encode()),
     "zip made on a mac": as_zip(**{"a/films.csv": CSV, "__MACOSX/a/._films.csv": "x", "README.txt": "x"}),
     "json lines": LINES,
     "json lines with commas": LINES.replace("}\n", "},\n"),
@@ -118,7 +123,9 @@ SAVED = {
 def test_a_table_reads_the_same_however_it_was_saved(write, way):
     dataset = load_dataset(write("films", SAVED[way]))
     assert dataset.movies == FILMS
-    assert dataset.files[0].warnings == (["not UTF-8, so read as cp1252"] if way == "windows-1252" else [])
+    assert dataset.files[0].warnings == (
+        ["not UTF-8, so read as cp1252 (--encoding NAME overrides it)"] if way == "windows-1252" else []
+    )
 
 
 def test_a_pipe_is_read_like_a_file(tmp_path):
@@ -157,9 +164,12 @@ def test_the_first_accent_may_be_far_down(write):
     assert movies[-1].title == "Les Misérables"
 
 
-def test_a_damaged_byte_costs_one_row(write):
+def test_a_damaged_byte_costs_one_row_once_the_encoding_is_named(write):
     rows = "".join(f"{number},霸王别姬\n" for number in range(900)).encode()
-    movies, report = load_movies(write("torn.csv", b"id,title\n" + rows + b"x,\xe9\x9c\n"))
+    path = write("torn.csv", b"id,title\n" + rows + b"x,\xe9\x9c\n")
+    with pytest.raises(InputError, match=r"encoding cannot be told.*--encoding utf-8"):
+        load_movies(path)
+    movies, report = load_movies(path, encoding="utf-8")
     assert {movie.title for movie in movies} == {"霸王别姬"}
     assert report.warnings == ["1 row left out for holding bytes or escapes that are not text (line 902)"]
 
@@ -220,7 +230,7 @@ def test_parquet_types_become_json_values(write):
         (SAVED["xlsx in a zip"][:-40], "films is damaged or cut short"),
         (SAVED["parquet"][:-40], "films is damaged Parquet"),
         (SAVED["utf-16"][:-1], "films is damaged or cut short"),
-        (bz2.compress(CSV.encode()), "films is not a table"),
+        (bytes(range(256)) * 4, "films is not a table"),
         (as_zip(**{"a.csv": CSV, "b.csv": CSV}), r"several files \(a.csv, b.csv\)"),
         (as_zip(**{"poster.jpg": "x"}), "holds no CSV"),
     ],

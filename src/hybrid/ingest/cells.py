@@ -31,7 +31,7 @@ _STRUCTURED = re.compile(r"""\[\s*[\[\]{"'\d].*(?<=\])|\{\s*["'].*\}""", re.DOTA
 
 # A slash parts names ("巩俐/葛优"), but not "AC/DC"; a comma does too, but not in "Robert Downey, Jr.".
 _TITLE_BREAK = re.compile(r"[|\n]| / |/(?=[^\x00-\u2e7f])|(?<=[^\x00-\u2e7f])/")
-_FIRM_BREAK = re.compile(rf"{_TITLE_BREAK.pattern}|[;；、]")
+_FIRM_BREAK = re.compile(rf", ?\n|{_TITLE_BREAK.pattern}|[;；、]")
 _COMMA = re.compile(r"[,，](?! ?(?:[JS]r|III?|Inc|Ltd|LLC|(?:\w+ )?Republic of)\b)")
 LABEL = re.compile(
     r"([导導]演|主演|演[员員]|[编編][剧劇]|[类類]型|上映(?:[时時][间間]|日期)|年份|片[长長]|[时時][长長]|[评評]分|又名"
@@ -143,6 +143,8 @@ def items(cell: Any, *, titles: bool = False) -> list[Any]:
     """The members of a list, however it is written. Commas do not part `titles`."""
     if isinstance(cell, list) or isinstance(cell := structure(cell), list):
         return cell
+    if isinstance(cell, dict) and len(cell) == 1 and isinstance(inner := next(iter(cell.values())), list):
+        return inner  # {"keywords": [...]}
     if is_blank(cell):
         return []
     return _TITLE_BREAK.split(cell) if titles and isinstance(cell, str) else split(cell)
@@ -191,7 +193,10 @@ def _are_clean(found: list[Any]) -> bool:
 def _name(item: Any) -> Any:
     if not isinstance(item, dict):
         return item
-    if not (keys := [key for key in _NAME_KEYS if key in item]) and "@type" not in item:
+    if (
+        not (keys := [key for key in _NAME_KEYS if key in item] or list(item) * (len(item) == 1))
+        and "@type" not in item
+    ):
         raise ValueError("no name")
     return next((_name(item[key]) for key in keys if item[key]), None)
 

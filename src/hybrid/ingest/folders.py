@@ -25,6 +25,9 @@ _RELEASES = (
     # The ratings beside this one name films by MovieLens's ids, which are other films' ids here.
     _Release("movies_metadata", ("credits", "keywords")),
     _Release("title.basics", ("title.ratings",)),
+    _Release("titles"),
+    _Release("films", ratings="ratings", tags="tags"),
+    _Release("watched"),  # Letterboxd's export
 )
 
 

@@ -1,25 +1,33 @@
-"""Where a file's bytes are: on disk, gzipped, in a zip or coming down a pipe."""
+"""Where a file's bytes are: on disk, compressed, in a zip or coming down a pipe."""
 
+import bz2
 import gzip
 import lzma
+import re
 import stat
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from compression import zstd
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from tempfile import SpooledTemporaryFile
-from typing import IO, Any, cast
+from typing import IO, Any
 
 from hybrid.errors import InputError
 from hybrid.ingest.limits import ALWAYS_UNPACKED_BYTES, MAX_UNPACKED_BYTES, unpacked_limit
 
 ZIP_MAGIC = b"PK\x03\x04"
-_GZIP_MAGIC = b"\x1f\x8b"
+_PACKINGS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh\d1AY&": bz2.open,
+    rb"\xfd7zXZ": lzma.open,
+    rb"\x28\xb5\x2f\xfd": zstd.open,
+}
 _DATA_SUFFIXES = {
     ".csv", ".tsv", ".tab", ".txt", ".dat", ".item", ".data", ".json", ".jsonl", ".ndjson",
-    ".parquet", ".xlsx", ".xlsm", ".xls", ".ods",
+    ".parquet", ".xlsx", ".xlsm", ".xls", ".ods", ".xml",
 }  # fmt: skip
 _WORKBOOK_PARTS = {"[Content_Types].xml", "content.xml"}
 _DAMAGE = (
@@ -30,6 +38,7 @@ _DAMAGE = (
     lzma.LZMAError,
     zipfile.BadZipFile,
     zlib.error,
+    zstd.ZstdError,
 )
 
 
@@ -55,8 +64,8 @@ class Source:
 
     @property
     def plain_name(self) -> PurePosixPath:
-        """The file's own name in lower case, without `.gz`."""
-        return PurePosixPath(PurePosixPath(self.name).name.lower().removesuffix(".gz"))
+        """The file's own name in lower case, without `.gz` or the like."""
+        return PurePosixPath(re.sub(r"\.(?:gz|bz2|xz|zst)$", "", PurePosixPath(self.name).name.lower()))
 
     @property
     def limit(self) -> int:
@@ -80,8 +89,9 @@ class Source:
                 )
             elif not file.seekable():
                 file = self._spool(file, stack)
-            if peek(file, 2) == _GZIP_MAGIC:
-                file = self._spool(cast(IO[bytes], gzip.GzipFile(fileobj=file, mode="rb")), stack)
+            head = peek(file, 8)
+            if unpack := next((unpack for magic, unpack in _PACKINGS.items() if re.match(magic, head)), None):
+                file = self._spool(unpack(file), stack)
             yield file
 
     def _unzip(self, archive: zipfile.ZipFile, member: str) -> IO[bytes]:

@@ -16,11 +16,13 @@ from hybrid.ingest.source import ZIP_MAGIC, Rows, Source, peek
 from hybrid.schema.dataset import FileReport
 
 _PARQUET_MAGIC = b"PAR1"
+_SQLITE_MAGIC = b"SQLi"
 _XLS_MAGIC = b"\xd0\xcf\x11\xe0"
 _REMARKS = r"\s*+(?:(?:#|//|```).*\s*+)*+"
 _JSON = re.compile(_REMARKS + r'(?:\{\s*["}]|\[\s*[\[\]{"\d])')
 # The first object ends on its line and more follows, or the next line starts another.
 _JSON_LINES = re.compile(_REMARKS + r"\{.+(?:\}[ ,]*+\n\s*+\S|\n\s*+\{)")
+_XML = re.compile(r"\s*<(?:[?!]|[\w:.-]+(?:\s[^<>]*)?>\s*<)")
 
 
 class Table:
@@ -79,6 +81,10 @@ class Table:
             from hybrid.ingest.formats import arrow
 
             yield from arrow.from_parquet(file, source, self.notes)
+        elif magic == _SQLITE_MAGIC and peek(file, 13) == b"SQLite format":
+            raise self.notes.error(
+                f"is a database: index sqlite:///{source.path} --sql 'select * from TABLE'."
+            )
         elif magic in (ZIP_MAGIC, _XLS_MAGIC):
             from hybrid.ingest.formats import sheets
 
@@ -93,6 +99,10 @@ class Table:
             return records.from_lines(text, self.notes)
         if _JSON.match(head):
             return records.from_document(text, self.schema, self.notes)
+        if _XML.match(head):
+            from hybrid.ingest.formats import xml
+
+            return xml.batches(text, self.notes)
         if source.plain_name.suffix in (".jsonl", ".ndjson"):  # with a broken first line
             return records.from_lines(text, self.notes)
         return delimited.batches(text, self.schema, self.notes)
@@ -118,5 +128,6 @@ class Table:
         for field in self.schema.required:
             if not self.column(field):
                 raise self.notes.error(
-                    f"has no {field} column among {columns}: name it with {self.schema.option(field)}=COLUMN."
+                    f"has no {field} column among {columns}: name it with {self.schema.option(field)}=COLUMN"
+                    + ("." if self.notes.has_header else ", or add a header if those are data.")
                 )

@@ -70,7 +70,7 @@ def crew(cell: Any) -> Credits:
 
 
 def is_info(cell: Any) -> bool:
-    return isinstance(cell, str) and bool(cells.LABEL.match(cell)) and len(list(info(cell))) > 1
+    return isinstance(cell, str) and bool(cells.LABEL.match(cell.lstrip())) and len(list(info(cell))) > 1
 
 
 def info(cell: str) -> Iterator[tuple[str, str]]:

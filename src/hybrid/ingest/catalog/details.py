@@ -81,7 +81,8 @@ def _released(row: list[Any], column: Column) -> str | None:
 
 
 def _runtime(row: list[Any], column: Column) -> int | None:
-    cell = row[0]
+    if isinstance(cell := row[0], dict):
+        return None
     if (number := as_number(cell, column.notation)) is not None:
         minutes = number * (_unit(column.name) or _unit_by_size(number, column))
     else:

@@ -20,6 +20,7 @@ _IMDB_ID = re.compile(r"tt\d{7,9}")
 _YEAR = re.compile(r"\(?(?:18[89]|19\d|20[0-4])\d(?:\.0|年)?\)?")
 _CERTIFICATE = re.compile(r"G|PG(?:-13)?|R|NC-17|NR|TV-(?:Y7?|G|PG|14|MA)|Not Rated|Unrated|12A|UA|FSK ?\d+")
 _CODE = re.compile(r"[\W\d]*|\S*(?:://|[_@/])\S*|[a-z]*\d[\da-f-]{5,}|[a-z\d]+(?:-[a-z\d]+)+", re.ASCII)
+_PERSON = re.compile(r"(?!The )[A-Z][a-z]+ (?:[A-Z]\. )?[A-Z][a-z]+(?:, .*)?")
 _PROSE_BYTES = 40
 
 
@@ -39,6 +40,10 @@ def has_dates(found: list[Any]) -> bool:
 
 def mean_length(found: list[Any]) -> float:
     return fmean(len(cell.encode(errors="replace")) if isinstance(cell, str) else 0 for cell in found)
+
+
+def share_of_people(found: list[Any]) -> float:
+    return _share(found, lambda cell: _PERSON.fullmatch(str(cell)))
 
 
 def _share(found: list[Any], test: Callable[[Any], object]) -> float:
@@ -74,10 +79,12 @@ def _are_titles(found: list[Any], name: str) -> bool:
     """A ratings file's `film` is an id, and Trakt's `movie` is the whole record."""
     if squeeze(name.rpartition(".")[2]) in ranked(f"{TITLE_NAMES} name"):
         return True
-    return (
-        _share(found, lambda cell: isinstance(cell, dict) and "title" in cell) + _share(found, _is_number)
-        < 0.5
-    )
+    records = _share(found, lambda cell: isinstance(cell, dict) and not cells.is_translated(cell))
+    return records + _share(found, _is_number) + _share(found, _is_no_title) < 0.5
+
+
+def _is_no_title(cell: Any) -> bool:
+    return "://" in str(cell) or str(cell).lower() in ("true", "false", "yes", "no")
 
 
 def _are_ratings(found: list[Any], _name: str) -> bool:
@@ -90,6 +97,22 @@ def _are_names(found: list[Any], _name: str) -> bool:
         _share(found, _is_number) < 0.5
         and _share(found, lambda cell: isinstance(cell, dict) and not cells.names(cell)) < 0.5
     )
+
+
+def _are_certificates(found: list[Any], name: str) -> bool:
+    """Germany's are numbers, but a `rating` or an `age` of 12 is something else."""
+    others = _share(found, lambda cell: isinstance(cell, dict | list | bool) or dates.DATE.match(str(cell)))
+    vague = squeeze(name.rpartition(".")[2]) in ("rating", "age")
+    return mean_length(found) < 25 and others < 0.5 and not (vague and _share(found, _is_number) >= 0.5)
+
+
+def _are_lengths(found: list[Any], name: str) -> bool:
+    """With their unit: a bare number could be anything."""
+    spelt = _share(
+        found,
+        lambda cell: isinstance(cell, str) and re.search(r"\d ?(?:h|min|分[钟鐘])", cell, re.IGNORECASE),
+    )
+    return spelt >= 0.8 and mean_length(found) < 20 and _reads("runtime", found, name) >= 0.8
 
 
 def _are_prose(found: list[Any], _name: str) -> bool:
@@ -134,11 +157,7 @@ _FITS: dict[str, Test] = {
     "votes": lambda found, _: _share(found, lambda cell: isinstance(cell, dict)) < 0.5,
     "rating": _are_ratings,
     "runtime": lambda found, name: _reads("runtime", found, name) >= 0.1 or is_void(found),
-    "certificate": lambda found, name: (
-        mean_length(found) < 25
-        and _share(found, lambda cell: isinstance(cell, dict | bool) or dates.DATE.match(str(cell))) < 0.5
-        and (squeeze(name) not in ("rating", "age") or _share(found, _is_number) < 0.5)
-    ),
+    "certificate": _are_certificates,
     "kind": lambda found, name: _reads("kind", found, name) >= 0.5,
     "poster": lambda found, name: _reads("poster", found, name) >= 0.5,
 }
@@ -151,6 +170,7 @@ LIKELY: dict[str, Test] = {
     "votes": lambda found, _: (
         _share(found, lambda cell: cells.count(cell) is not None) >= 0.9 and not _are_scores(found, "")
     ),
+    "certificate": _matching(_CERTIFICATE, 0.8),
     "poster": lambda found, _: _share(found, details.is_image) >= 0.8,
 }
 # Enough whatever the name, in the order in which they are tried.
@@ -162,11 +182,9 @@ CERTAIN: dict[str, Test] = {
     "genres": lambda found, _: (
         _share(found, lambda cell: any(map(is_genre, genres_in(cell)))) >= 0.8 and mean_length(found) < 80
     ),
-    "certificate": _matching(_CERTIFICATE, 0.8),
+    "certificate": LIKELY["certificate"],
     "poster": LIKELY["poster"],
-    "runtime": lambda found, name: (
-        _share(found, _is_number) < 0.1 and mean_length(found) < 16 and _reads("runtime", found, name) >= 0.8
-    ),
+    "runtime": _are_lengths,
     "plot": _are_prose,
     "rating": _are_scores,
     "title": _look_like_titles,

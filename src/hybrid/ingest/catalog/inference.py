@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
+from itertools import islice
 from typing import Any, cast, get_args
 
 from msgspec.structs import replace
@@ -23,6 +24,8 @@ _FIELD_TYPES: dict[str | None, ColumnType] = {
 _STRAYS = 0.02  # the share of cells that may be of another type: a few shifted rows do not make text of it
 _CODE = re.compile(r"0\d+|\d{16,}")  # digits that a number would lose
 _TIMELY = re.compile(r"date|timestamp|[_ ]at$|(?-i:[a-z]At$)|(?:^|[._ ])(?:from|until|since)$", re.IGNORECASE)
+_UNNAMED = re.compile(r"column \d+")
+_NO_LIST = re.compile(r"[!?。！？…]$|\b[a-z]+\.$|://")
 _WORDS_IN_ITEM = 4
 
 
@@ -32,6 +35,7 @@ class Survey:
     def __init__(self, rows: Iterable[Mapping[str, Any]]) -> None:
         self.values: defaultdict[str, Counter[Any]] = defaultdict(Counter)
         self.keys: defaultdict[str, dict[str, None]] = defaultdict(dict)  # of the names that hold objects
+        self.lists: set[str] = set()
         self.nested: set[str] = set()
         for row in rows:
             for name, cell in row.items():
@@ -45,6 +49,7 @@ class Survey:
                     keys[key] = None
                     self._add(f"{name}.{key}", value)
         elif isinstance(cell, list):
+            self.lists.add(name)
             for item in cell:
                 if isinstance(item, dict):
                     self.nested.add(name)
@@ -104,6 +109,10 @@ class _Inference:
             )
         if is_alias(column):
             yield self._alias(column, wanted)
+        elif field == "crew":  # its people are in their fields, and nothing of it is under `extra`
+            return
+        elif not keys and not field and _UNNAMED.fullmatch(name) and not self.survey.values.get(name):
+            return  # what a separator at the end of each line leaves
         elif not keys:
             yield self._typed(column, wanted)
         elif len(keys) > MAX_OBJECT_KEYS:
@@ -164,11 +173,9 @@ class _Inference:
             return "day first" if _orders(texts) == {True} else None
         if kind == "number":
             return "decimal comma" if _has_decimal_commas(texts) else None
-        return (
-            "list"
-            if kind == "keyword" and (column.field in ("countries", "languages") or _are_lists(texts))
-            else None
-        )
+        if kind != "keyword" or column.name in self.survey.lists:
+            return None
+        return "list" if column.field in ("countries", "languages") or _are_lists(texts) else None
 
 
 def doubtful_date(values: Iterable[Any]) -> str | None:
@@ -186,7 +193,9 @@ def _orders(texts: list[str]) -> set[bool | None]:
 
 
 def _possible_types(name: str, values: Counter[Any]) -> Iterator[ColumnType]:
-    if any(isinstance(cell, str) and not cell.strip().isdecimal() for cell in values):
+    # An "F" or a "NO" with no opposite may be a sex or a country.
+    words = {cell.strip().lower() for cell in islice(values, 20) if isinstance(cell, str)}
+    if words & {"true", "false", "yes", "是", "否"} or words >= {"t", "f"} or words >= {"y", "n"}:
         yield "boolean"
     if values and not any(isinstance(cell, str) and _CODE.fullmatch(cell) for cell in values):
         if _TIMELY.search(name) and all(abs(as_number(cell) or 0) > 10**7 for cell in values):
@@ -230,9 +239,6 @@ def _are_lists(texts: list[str]) -> bool:
     texts = texts[:1000]
     lists = {text: parts for text in texts if len(parts := cells.split(text)) > 1}
     items = [item for parts in lists.values() for item in parts]
-    others = sum(
-        text.endswith(tuple(".!?。！？…")) or "://" in text or bool(dates.DATE.fullmatch(text))
-        for text in texts
-    )
+    others = sum(bool(_NO_LIST.search(text) or dates.DATE.fullmatch(text)) for text in texts)
     wordy = sum(len(item.split()) > _WORDS_IN_ITEM or len(item.encode()) > 45 for item in items)
     return bool(lists) and others * 3 < len(texts) and wordy * 5 < len(items)

@@ -27,7 +27,7 @@ MOVIES = Schema(
     "catalogue",
     {
         "id": f"id {ID_NAMES} 编号 編號 const objectid ratingkey kinopoiskid",
-        "title": f"{TITLE_NAMES} name names movie film 名称 名稱 名字 剧名 电影 電影 影片 nom nombre nome "
+        "title": f"{TITLE_NAMES} movie film name names 名称 名稱 名字 剧名 电影 電影 影片 nom nombre nome "
         f"naam nazwa película filme фильм {_ORIGINAL}",
         "aliases": f"aliases alias aka akas alsoknownas alternativetitles alternatetitles {_ORIGINAL} 又名 "
         "别名 別名 译名 譯名 alternativetitle alternatename alternativename othertitles othertitle",
@@ -36,6 +36,7 @@ MOVIES = Schema(
         "erscheinungsjahr anno jaar rok rokprodukcji år yıl год годвыпуска 公開年 製作年 연도 제작연도",
         "released": "released releasedate datepublished firstairdate premieredate originallyavailableat "
         "premiered releasetime pubdate pubdates pubtime datereleased originalreleasedate release airdate "
+        "incinemas "
         "上映日期 上映时间 上映時間 首播 发行日期 datedesortie sortie fechadeestreno estreno "
         "datadelançamento erscheinungsdatum kinostart datadiuscita premiera датавыхода премьера 公開日 "
         "개봉일",
@@ -52,7 +53,9 @@ MOVIES = Schema(
         "actors": "actors actor actorname cast stars star starring casts 主演 演员 演員 acteurs acteur "
         "reparto actores elenco atores darsteller besetzung schauspieler attori interpreti obsada aktorzy "
         "oyuncular актёры вролях 出演 出演者 キャスト 배우 출연",
-        "writers": "writers writer screenwriters screenwriter screenplay writtenby screenplayby 编剧 編劇 "
+        "writers": "writers writer screenwriters screenwriter screenplay writtenby screenplayby authors "
+        "author "
+        "编剧 編劇 "
         "scénario scénariste scénaristes guion guionista roteiro drehbuch sceneggiatura scenariusz "
         "сценарий сценарист 脚本 각본",
         "characters": "characters character roles 角色",
@@ -60,10 +63,12 @@ MOVIES = Schema(
         "tags": "tags tag keywords keyword plotkeywords 标签 標籤 关键词 motsclés etiquetas stichwörter теги",
         "votes": "votes votecount numvotes imdbvotes noofvotes totalratings ratingcount ratingscount "
         "numratings numvotedusers doubanvotes numraters votescount totalvotes numberofvotes "
-        "numberofratings scoredby 评价人数 評價人數 评分人数 評分人數 评价数 评论人数 投票人数 投票数 "
+        "numberofratings scoredby audiencecount "
+        "评价人数 評價人數 评分人数 評分人數 评价数 评论人数 投票人数 投票数 "
         "nombredevotes votos stimmen voti głosy голоса",
         "rating": "rating voteaverage averagerating avgrating avgvote meanrating imdbrating imdbscore "
-        "doubanscore score communityrating ratingvalue ratingaverage audiencerating userscore rate 评分 "
+        "doubanscore score communityrating ratingvalue ratingaverage audiencerating userscore imdbvalue "
+        "rate 评分 "
         "評分 豆瓣评分 豆瓣評分 电影评分 note nota puntuación calificación valoración avaliação bewertung "
         "voto valutazione ocena puan рейтинг оценка 評価 평점",
         "runtime": "runtime runtimeminutes duration runningtime length runtimeticks minutes durations 片长 "
@@ -77,7 +82,8 @@ MOVIES = Schema(
         "certificate": "certificate certification contentrating rated mpaa mpaarating officialrating "
         "agerating agecertification maturityrating classification rating age 分级 分級 clasificación "
         "classificação fsk altersfreigabe 관람등급",
-        "kind": "kind type titletype mediatype contenttype showtype format category 类型 類型 类别 "
+        "kind": "kind type titletype mediatype contenttype showtype subtype "
+        "format category 类型 類型 类别 "
         "種類 tipo typ тип",
         "poster": "poster posterurl posterpath posterlink posterimage image imageurl img imgurl cover "
         "coverurl thumbnail thumb images 海报 海報 封面 图片 图片链接 海报链接 affiche cartel plakat "
@@ -98,5 +104,6 @@ FILLERS = ranked(
 OTHERS = ranked(
     "your my own personal watched added created updated modified rated viewed logged birth born death end "
     "id ids likes rank critic critics award awards ceremony sort type dvd backdrop logo banner fanart "
-    "profile avatar trailer license licence worst best max"
+    "profile digital "
+    "physical streaming avatar trailer license licence worst best max"
 ).keys()

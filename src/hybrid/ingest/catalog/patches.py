@@ -95,15 +95,7 @@ class _PatchTable(FilmTable):
     """A column means what it means in the index. Failing that, a field's own name is that field."""
 
     def __init__(self, source: Source | Rows, schema: Schema, columns: Sequence[Column]) -> None:
-        super().__init__(
-            source,
-            schema,
-            [
-                column.name
-                for column in columns
-                if not column.field and column.name not in MOVIES.names["crew"].split()
-            ],
-        )
+        super().__init__(source, schema, [column.name for column in columns if not column.field])
         self._columns = {column.name: column for column in columns}
 
     def _prepared(self, rows: list[dict[str, Any]]) -> list[dict[str, Any]]:

@@ -18,6 +18,9 @@ _CELLS = 200
 _DEPTH = 3
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|电影|影片|豆瓣|[^\W\d_]+")
 _CHINESE_FILLERS = ("电影", "影片", "豆瓣")
+_NOT_THE_FILMS = frozenset(
+    ["review", "comment", "note", "notes", "query", "search", "tag", "user", "message"]
+)
 _OTHER_THINGS = re.compile(
     r"collection|series|franchise|season|episode|user|studio|network|compan|award|review"
 )
@@ -116,6 +119,8 @@ class Recognition:
         fitting = [column for column in columns if (found := self._sample[column]) and test(found, column)]
         if field == "plot":
             fitting.sort(key=lambda column: -evidence.mean_length(self._sample[column]))
+        if field == "title":
+            fitting.sort(key=lambda column: evidence.share_of_people(self._sample[column]) > 0.8)
         if field in ("year", "released") and len(fitting) > 1:
             return  # which of them is the film's own, nothing tells
         for column in fitting[:1]:
@@ -146,8 +151,10 @@ class Recognition:
         return next((column for column, name in self.fields.items() if name == field), None)
 
     def _is_open(self, field: str) -> bool:
-        dated = field in ("year", "released") and self._column("released")
-        return field not in self._settled and not self._column(field) and not dated
+        if field in self._settled or (field in ("year", "released") and self._column("released")):
+            return False
+        column = self._column(field)
+        return not column or (field == "plot" and not self._sample.get(column))
 
 
 def _words(column: str) -> list[str]:
@@ -175,6 +182,6 @@ def _may_hold(field: str, column: str) -> bool:
         return column.startswith("column ") or (
             field == "released" and squeeze(column) in ("time", "时间", "上映")
         )
-    return OTHERS.isdisjoint(set(words) - {"type"}) and not (
-        field == "plot" and {"review", "comment", "notes"} & set(words)
-    )
+    if field in ("title", "plot") and not _NOT_THE_FILMS.isdisjoint(words):
+        return False
+    return OTHERS.isdisjoint(set(words) - {"type"})

@@ -154,6 +154,11 @@ def cell_at(row: Any, column: str | None) -> Any:
 
 
 def _set(movie: Movie, field: str, cell: Any) -> None:
+    if field in PEOPLE and credits.is_info(cell):  # "Director: ... | Stars: ..."
+        for name, part in credits.info(cell):
+            if name in PEOPLE:
+                _set(movie, name, part)
+        return
     cell = cells.unescaped(cell if field in ("plot", "tags") else cells.unlabelled(cell))
     if field in _SINGLE:
         if not getattr(movie, field) and (value := _SINGLE[field](cell)):

@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from hybrid.ingest import cells
-from hybrid.ingest.catalog.values import is_alias, without_hidden
+from hybrid.ingest.catalog.values import is_alias
 from hybrid.schema.columns import Column
 from hybrid.schema.movie import Movie
+from hybrid.schema.visible import without_hidden
 
 STORE_KEY = "_id"  # Elasticsearch keeps it beside a document, and refuses it inside one
 ABSENT = "\0"  # the row had no such cell, though the column's field was filled from elsewhere
@@ -23,7 +24,13 @@ def source_row(movie: Movie, columns: Sequence[Column]) -> dict[str, Any]:
             value = getattr(movie, column.field or "")
             if value:
                 row[name] = list(value) if isinstance(value, tuple) else value
-    row |= movie.extra | movie.source
+    # A raw cell may spell out an object, hidden keys and all.
+    hidden = [column.name for column in columns if column.hidden]
+    row |= movie.extra | {
+        name: cell
+        for name, cell in movie.source.items()
+        if not any(key.startswith(f"{name}.") for key in hidden)
+    }
     return without_hidden({name: cell for name, cell in row.items() if cell != ABSENT}, columns)
 
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from hybrid.ingest import cells
@@ -10,7 +10,7 @@ from hybrid.ingest.dates import milliseconds
 from hybrid.schema.columns import ALSO_EXTRA, Column
 from hybrid.schema.movie import Movie
 
-__all__ = ["milliseconds", "nested_objects", "typed_values", "without_hidden"]
+__all__ = ["milliseconds", "nested_objects", "typed_values"]
 
 type Value = str | float | bool
 
@@ -46,22 +46,6 @@ def nested_objects(movie: Movie, column: Column, keys: Sequence[Column]) -> list
         for item in cells_at(movie.extra, column.name)
         if isinstance(item, dict)
     ]
-
-
-def without_hidden(row: Mapping[str, Any], columns: Sequence[Column]) -> dict[str, Any]:
-    """A film's `extra`, or its source row, as a response may show it."""
-    hidden = {column.name for column in columns if column.hidden}
-
-    def shown(cell: Any, prefix: str) -> Any:
-        if isinstance(cell, list):
-            return [shown(item, prefix) for item in cell]
-        if not isinstance(cell, dict):
-            return cell
-        return {
-            key: shown(item, f"{prefix}{key}.") for key, item in cell.items() if prefix + key not in hidden
-        }
-
-    return shown(dict(row), "") if hidden else dict(row)
 
 
 def is_alias(column: Column) -> bool:

@@ -39,7 +39,7 @@ class Memo[T](dict[Any, T]):
     def array(self, column: Sequence[Any], dtype: DTypeLike) -> NDArray[Any]:
         if isinstance(column, BulkColumn):
             distinct, positions = column.distinct()
-            return np.take(np.array(self.of(distinct), dtype), positions)
+            return np.asarray(np.array(self.of(distinct), dtype)[positions])
         return np.array(self.of(column), dtype)
 
     def _attempt(self, cell: Any) -> T:

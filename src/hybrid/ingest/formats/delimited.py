@@ -1,18 +1,28 @@
 """CSV and its kin: commas, tabs, semicolons, bars and MovieLens's `::`."""
 
 import csv
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, islice
 from typing import Any, NamedTuple
 
-from hybrid.ingest.formats.grid import BATCH_ROWS, HEADER_ROWS, Batch, column_names, find_header, to_batch
+from hybrid.ingest.formats.grid import (
+    BATCH_ROWS,
+    HEADER_ROWS,
+    Batch,
+    column_names,
+    find_header,
+    is_headless,
+    to_batch,
+)
 from hybrid.ingest.formats.text import Text
 from hybrid.ingest.headers import Schema
 from hybrid.ingest.limits import MAX_ROW_CHARACTERS
 from hybrid.ingest.notes import Notes
 
 _DELIMITERS = ("\t", ",", ";", "|", "::", "，")
+_PLAIN_NAME = re.compile(r"\w[\w ()-]*")  # and not a line of YAML, SQL or prose
 _BULK_BYTES = 4_000_000  # below this, importing pyarrow takes longer than it saves
 
 
@@ -27,7 +37,7 @@ def batches(text: Text, schema: Schema, notes: Notes) -> Iterator[Batch]:
     if all(line.isspace() for line in text.lines()):
         return
     try:
-        layout = _layout(list(islice(text.lines(), HEADER_ROWS)), schema)
+        layout = _layout(list(islice(text.lines(), HEADER_ROWS)), schema, notes)
     except csv.Error as error:
         raise notes.error("has a header with a quote that is never closed: remove it.") from error
     header = column_names(layout.header, notes)
@@ -75,7 +85,7 @@ def _reader(lines: Iterable[str], delimiter: str, *, quoted: bool = True, strict
     return csv.reader(lines, delimiter=delimiter, quotechar=quote, skipinitialspace=True, strict=strict)
 
 
-def _layout(head: list[str], schema: Schema) -> _Layout:
+def _layout(head: list[str], schema: Schema, notes: Notes) -> _Layout:
     """The delimiter is the one under which a row names the most fields, or fits a layout with no header."""
     split: dict[str, list[list[str]]] = {
         delimiter: [next(_reader([line], delimiter), []) for line in head]
@@ -89,8 +99,13 @@ def _layout(head: list[str], schema: Schema) -> _Layout:
             first = next((row for row in split[delimiter] if row), [])
             if len(first) == len(header) and any(cell.replace(".", "").isdecimal() for cell in first):
                 return _Layout(delimiter, header, 0)
+    if is_headless(split[best][position:], schema, notes):
+        return _Layout(best, [""] * len(split[best][position]), position)
     reader = _reader(head[position:], best)  # a column's name may hold a line break
-    return _Layout(best, next(reader), position + reader.line_num)
+    header = next(reader)
+    if len(header) == 1 and not schema.chosen and not _PLAIN_NAME.fullmatch(header[0].strip("\ufeff ")):
+        raise notes.error("is not a table with a header: give CSV, JSON, XML, Parquet or a workbook.")
+    return _Layout(best, header, position + reader.line_num)
 
 
 def _is_quoted(text: Text, layout: _Layout) -> bool:

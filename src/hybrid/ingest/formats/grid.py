@@ -1,8 +1,10 @@
 """Rows of cells under a header, as delimited text and spreadsheets have them."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
+from statistics import mode
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +16,8 @@ from hybrid.ingest.notes import Notes
 
 BATCH_ROWS = 2_000
 HEADER_ROWS = 30  # how far down a title or export details may push the header
+_NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
+_RULE = re.compile(r"\s*:?[-=]{3,}:?\s*")  # under the header of a table in Markdown
 
 
 class BulkColumn(Sequence[Any]):
@@ -45,11 +49,40 @@ class Batch(NamedTuple):
 
 
 def find_header(rows: Sequence[Sequence[Any]], schema: Schema) -> tuple[int, int]:
-    """The row that names the most fields: how many, and its position. Else the first of the fullest rows."""
+    """The row that names the most fields: how many, and its position. Else the first of the full rows."""
     texts = [[str(cell).strip() for cell in row[:MAX_COLUMNS] if _filled(cell)] for row in rows]
-    named = [len(schema.match(row)) for row in texts]
-    scores = named if any(named) else [len(row) for row in texts]
-    return (max(named), scores.index(max(scores))) if rows else (0, 0)
+    if not any(texts):
+        return 0, 0
+    named = [len(schema.match(row)) if not any(map(_NUMBER.fullmatch, row[:1])) else 0 for row in texts]
+    if max(named) < 2:  # a lone name may be a heading above the table, or a cell that says "Movie"
+        full = mode(len(row) for row in reversed(texts) if row)
+        first = next(at for at, row in enumerate(texts) if len(row) >= full or (named[at] and len(row) > 1))
+        return named[first], first
+    best = named.index(max(named))
+    # Letterboxd describes a list in a table of one row, above the table of its films.
+    below = best + 3
+    if below < len(rows) and not texts[below - 1] and named[below] > 1 and texts[below] != texts[best]:
+        best = below
+    return named[best], best
+
+
+def is_headless(rows: Sequence[Sequence[Any]], schema: Schema, notes: Notes) -> bool:
+    """Whether the first of these rows is data: it names nothing, and has numbers where the others do."""
+    if (
+        not rows
+        or schema.role != "catalogue"
+        or set(schema.required) <= set(schema.match([str(cell) for cell in rows[0]]).values())
+    ):
+        return False
+    numeric = [
+        [bool(_NUMBER.fullmatch(str(cell).strip())) for cell in column]
+        for column in zip(*(row for row in rows if any(map(_filled, row))), strict=False)
+    ]
+    tops = [column[0] for column in numeric if sum(column[1:]) * 2 > len(column) - 1 > 0]
+    notes.has_header = bool(tops)
+    if headless := bool(tops) and all(tops):
+        notes.remarks.append("no header, so the columns are called column 1, column 2 and so on")
+    return headless
 
 
 def column_names(header: Iterable[Any], notes: Notes) -> list[str]:
@@ -68,7 +101,7 @@ def column_names(header: Iterable[Any], notes: Notes) -> list[str]:
 def to_batch(header: list[str], rows: Sequence[Sequence[Any]], lines: Sequence[int], notes: Notes) -> Batch:
     if set(map(len, rows)) == {len(header)}:
         columns = list(zip(*rows, strict=True))
-        if all(columns[0]) and header[0] not in columns[0]:
+        if all(columns[0]) and header[0] not in columns[0] and not _RULE.fullmatch(str(rows[0][0])):
             return Batch(lines, dict(zip(header, columns, strict=True)))
     kept = {line: row for line, row in zip(lines, rows, strict=False) if _is_data(header, row, line, notes)}
     padded = zip_longest(header, *(row[: len(header)] for row in kept.values()))
@@ -77,7 +110,7 @@ def to_batch(header: list[str], rows: Sequence[Sequence[Any]], lines: Sequence[i
 
 def _is_data(header: list[str], row: Sequence[Any], line: int, notes: Notes) -> bool:
     filled = [cell for cell in row if _filled(cell)]
-    if not filled:
+    if all(isinstance(cell, str) and _RULE.fullmatch(cell) for cell in filled):
         return False
     if len(header) > 1 and list(row) == header:
         notes.add("left out for repeating the header", line)

@@ -9,7 +9,15 @@ from typing import IO, Any
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from hybrid.errors import InputError
-from hybrid.ingest.formats.grid import BATCH_ROWS, HEADER_ROWS, Batch, column_names, find_header, to_batch
+from hybrid.ingest.formats.grid import (
+    BATCH_ROWS,
+    HEADER_ROWS,
+    Batch,
+    column_names,
+    find_header,
+    is_headless,
+    to_batch,
+)
 from hybrid.ingest.headers import Schema
 from hybrid.ingest.notes import Notes
 from hybrid.ingest.source import ZIP_MAGIC, Source, peek
@@ -29,7 +37,11 @@ def batches(file: IO[bytes], source: Source, schema: Schema, notes: Notes) -> It
         return
     above = _header(sheet, schema)[1]
     rows = islice(sheet.iter_rows(), above, None)
-    header, first = column_names(map(_cell, next(rows)), notes), above + 2
+    top = [list(map(_cell, row)) for row in islice(sheet.iter_rows(), above, above + HEADER_ROWS)]
+    if is_headless(top, schema, notes):
+        header, first = column_names([""] * len(top[0]), notes), above + 1
+    else:
+        header, first = column_names(map(_cell, next(rows)), notes), above + 2
     yield to_batch(header, [], [], notes)
     while some := [list(map(_cell, row)) for row in islice(rows, BATCH_ROWS)]:
         yield to_batch(header, some, range(first, first + len(some)), notes)

@@ -1,20 +1,26 @@
 """Bytes as lines of text."""
 
+import codecs
 import io
 from collections.abc import Iterator
-from functools import partial
 from itertools import chain
 from typing import IO
 
 import chardet
 
+from hybrid.errors import RequestError
 from hybrid.ingest.limits import MAX_ROW_CHARACTERS
 from hybrid.ingest.notes import Notes
 
-# Each further candidate makes a short English or Chinese file likelier to be mistaken.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "gb18030", "big5hkscs", "cp1252")
+# Each further Latin code page makes a short Western file likelier to be mistaken for it.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("gb18030", "big5hkscs", "cp932", "euc_jis_2004", "cp949"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1255", "koi8-r"),
+)
+# Below these confidences a few Western accents are taken for these encodings; below the last, noise is.
+_DOUBT, _NOISE = {"cp1250": 0.06, "cp1251": 0.12}, 0.015
 _BLOCK = 1 << 18
-_SAMPLE = 1 << 12
 
 
 class Text:
@@ -22,11 +28,15 @@ class Text:
 
     def __init__(self, file: IO[bytes], notes: Notes, encoding: str | None = None) -> None:
         self._notes = notes
-        encoding = encoding or _encoding(file)
-        if not encoding.startswith("utf"):
-            notes.remarks.append(f"not UTF-8, so read as {encoding}")
+        encoding = encoding or _encoding(file.read(), notes)
         self.size = file.seek(0, io.SEEK_END)  # in bytes
-        self._file = io.TextIOWrapper(file, encoding, errors="surrogateescape")
+        try:
+            marked = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+            self._file = io.TextIOWrapper(file, marked, errors="surrogateescape")
+        except LookupError:
+            raise RequestError(
+                f"--encoding {encoding}: there is no such encoding; try utf-8, cp1252 or gbk."
+            ) from None
 
     def close(self) -> None:
         self._file.close()
@@ -51,13 +61,24 @@ class Text:
             yield block
 
 
-def _encoding(file: IO[bytes]) -> str:
-    # ASCII says nothing about the encoding, and the first accent may be far down.
-    sample = next((block for block in iter(partial(file.read, _SAMPLE), b"") if not block.isascii()), b"")
+def _encoding(content: bytes, notes: Notes) -> str:
     found = chardet.detect(
-        sample + file.read(_SAMPLE),
+        content,
+        max_bytes=len(content) + 1,
         include_encodings=_ENCODINGS,
-        no_match_encoding="utf-8",
+        no_match_encoding=None,
         compat_names=False,
     )
-    return found["encoding"] or "utf-8"
+    encoding = found["encoding"]
+    # A doubt does not matter where the guess gives the same text as the commonest encoding.
+    if not encoding or (
+        found["confidence"] < _DOUBT.get(encoding, _NOISE)
+        and content.decode(encoding, "replace") != content.decode("cp1252", "replace")
+    ):
+        raise notes.error(
+            "is not a table, or is text whose encoding cannot be told: name it, as in --encoding utf-8, "
+            "cp1252 or gbk."
+        )
+    if not encoding.startswith(("utf", "ascii")):
+        notes.remarks.append(f"not UTF-8, so read as {encoding} (--encoding NAME overrides it)")
+    return encoding
