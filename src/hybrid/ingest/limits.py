@@ -9,6 +9,7 @@ MAX_SYNONYMS_IN_RULE = 200  # each means all the others
 MAX_ID_BYTES = 512  # Elasticsearch's limit for a document's id
 MAX_DOWNLOAD_BYTES = 2_000_000_000
 MAX_JSON_DOCUMENT_BYTES = 1_000_000_000  # it is parsed whole, where JSON Lines is streamed
+MAX_EXAMINED_BYTES = 100_000_000  # the encoding is told from these, which are held in memory
 MAX_XML_BYTES = 200_000_000
 
 # Real data shrinks 3 to 20 times when packed; a decompression bomb shrinks a thousandfold.

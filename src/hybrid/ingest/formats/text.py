@@ -9,7 +9,7 @@ from typing import IO
 import chardet
 
 from hybrid.errors import RequestError
-from hybrid.ingest.limits import MAX_ROW_CHARACTERS
+from hybrid.ingest.limits import MAX_EXAMINED_BYTES, MAX_ROW_CHARACTERS
 from hybrid.ingest.notes import Notes
 
 # Each further Latin code page makes a short Western file likelier to be mistaken for it.
@@ -28,10 +28,10 @@ class Text:
 
     def __init__(self, file: IO[bytes], notes: Notes, encoding: str | None = None) -> None:
         self._notes = notes
-        encoding = encoding or _encoding(file.read(), notes)
+        encoding = encoding or _encoding(file.read(MAX_EXAMINED_BYTES + 1), notes)
         self.size = file.seek(0, io.SEEK_END)  # in bytes
         try:
-            marked = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+            marked = "utf-8-sig" if codecs.lookup(encoding).name in ("ascii", "utf-8") else encoding
             self._file = io.TextIOWrapper(file, marked, errors="surrogateescape")
         except LookupError:
             raise RequestError(
@@ -64,7 +64,7 @@ class Text:
 def _encoding(content: bytes, notes: Notes) -> str:
     found = chardet.detect(
         content,
-        max_bytes=len(content) + 1,
+        max_bytes=MAX_EXAMINED_BYTES,
         include_encodings=_ENCODINGS,
         no_match_encoding=None,
         compat_names=False,
