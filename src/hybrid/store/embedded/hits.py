@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hybrid.schema.arrays import Ints, Longs
-from hybrid.store.embedded.doc_values import UNKNOWN
+from hybrid.store.embedded.columns.doc_values import UNKNOWN
+from hybrid.store.embedded.columns.table import Table
 from hybrid.store.embedded.ranking import Ranking
-from hybrid.store.embedded.table import Table
 from hybrid.store.retrieval import SortKey, SortValues
 
 

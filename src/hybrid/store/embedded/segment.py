@@ -14,13 +14,13 @@ from hybrid.schema.filters import ALL, Filter, all_of
 from hybrid.schema.messages import MAX_TOTAL
 from hybrid.schema.movie import Movie
 from hybrid.store.documents import Documents, Space
-from hybrid.store.embedded.aggregations import Matches, aggregate
 from hybrid.store.embedded.attributes import Attributes
 from hybrid.store.embedded.bm25 import TextIndex
-from hybrid.store.embedded.filters import Filters, Selection
+from hybrid.store.embedded.columns.aggregations import Matches, aggregate
+from hybrid.store.embedded.columns.filters import Filters, Selection
+from hybrid.store.embedded.columns.table import StoredColumns, Table
 from hybrid.store.embedded.hits import Hits, by_columns, by_score, winners
 from hybrid.store.embedded.ranking import NOTHING, Ranking
-from hybrid.store.embedded.table import StoredColumns, Table
 from hybrid.store.embedded.text_query import TextQuery, text_queries
 from hybrid.store.embedded.vectors import VectorIndex
 from hybrid.store.retrieval import Retrieval, Retrieved, TextRetriever, VectorRetriever

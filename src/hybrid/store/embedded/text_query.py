@@ -16,7 +16,7 @@ import numpy as np
 from hybrid.schema.arrays import Bools, Floats, Longs
 from hybrid.schema.filters import And, AnyTerm, Filter, Or
 from hybrid.store.embedded.bm25 import TextIndex
-from hybrid.store.embedded.filters import Selection
+from hybrid.store.embedded.columns.filters import Selection
 from hybrid.store.embedded.ranking import NOTHING, Ranking, best, cutoff
 from hybrid.store.retrieval import K1, TextRetriever
 

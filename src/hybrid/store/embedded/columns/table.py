@@ -11,7 +11,7 @@ from hybrid.analysis.labels import plain_words
 from hybrid.schema.arrays import Blobs, Ints, Longs
 from hybrid.schema.columns import Columns, Field
 from hybrid.schema.movie import Movie
-from hybrid.store.embedded.doc_values import DocValues
+from hybrid.store.embedded.columns.doc_values import DocValues
 from hybrid.store.values import objects_of, values_of
 
 _decode = msgspec.json.Decoder(Movie).decode

@@ -13,8 +13,8 @@ from hybrid.schema.arrays import Bools, Longs
 from hybrid.schema.filters import ALL, ColumnTest, Filter
 from hybrid.store.embedded.attributes import Attributes
 from hybrid.store.embedded.bm25 import TextIndex
-from hybrid.store.embedded.doc_values import DocValues, Span
-from hybrid.store.embedded.table import Objects, Table
+from hybrid.store.embedded.columns.doc_values import DocValues, Span
+from hybrid.store.embedded.columns.table import Objects, Table
 from hybrid.store.values import bounds_of, keys_of
 
 # People filter by the same few genres and years, so their masks are kept, as Elasticsearch keeps its own.

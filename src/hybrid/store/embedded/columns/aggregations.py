@@ -20,9 +20,9 @@ from hybrid.schema.aggregations import (
 )
 from hybrid.schema.arrays import Longs
 from hybrid.store.buckets import histogram_buckets, leading
-from hybrid.store.embedded.doc_values import DocValues, tally
-from hybrid.store.embedded.filters import Filters
-from hybrid.store.embedded.table import Table
+from hybrid.store.embedded.columns.doc_values import DocValues, tally
+from hybrid.store.embedded.columns.filters import Filters
+from hybrid.store.embedded.columns.table import Table
 
 type _Parts = Sequence[tuple[DocValues, Longs]]  # the column in each segment that has it, and the matches
 

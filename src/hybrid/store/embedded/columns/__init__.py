@@ -1,0 +1,1 @@
+"""What a segment is filtered, sorted and counted by."""
