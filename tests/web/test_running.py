@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import socket
 import threading
@@ -145,3 +146,14 @@ def test_no_request_fails_while_the_index_changes(es, index_name, run_hybrid, tm
         eventually(lambda: is_served("Ocelot"))
         change("rollback")
         eventually(lambda: is_served("Marmot"))
+
+
+def test_it_does_not_start_on_a_damaged_index(run_hybrid, small_name, scratch_home, index_name):
+    folder = next(scratch_home.rglob(small_name))
+    copy = shutil.copytree(folder, folder.with_name(index_name))
+    (films,) = copy.rglob("films")
+    content = bytearray(films.read_bytes())
+    content[len(content) // 2] ^= 1
+    films.write_bytes(content)
+    result = run_hybrid("serve", "--index", index_name, "--events", scratch_home)
+    assert (result.code, "damaged" in result.stderr) == (1, True), result.stderr

@@ -25,7 +25,9 @@ def serve(settings: Settings, announce: Callable[[str], None]) -> None:
     """Run until interrupted. `announce` is given the server's URL once the port is open."""
     if settings.es is None:
         # Elasticsearch may well start after us, or be filled later. A local index that is missing is a slip.
-        hybrid.open(settings.index).searcher()
+        index = hybrid.open(settings.index)
+        index.verify()
+        index.searcher()
     else:
         hybrid.open(settings.index, es=settings.es)
     if settings.logging:

@@ -1,5 +1,13 @@
 """The API. A handler's docstring is its line in the reference."""
 
-from hybrid.web.routes import events, search, status
+from litestar.types import ControllerRouterHandler
 
-ROUTERS = [search.router, events.router, status.router]
+from hybrid.web.routes import admin, events, search, status
+
+ROUTERS: list[ControllerRouterHandler] = [
+    search.router,
+    events.router,
+    admin.router,
+    admin.delete_movie,
+    status.router,
+]
