@@ -16,9 +16,9 @@ def lsa(weighted: Matrix, random: Generator) -> Floats:
     """Term vectors from a film x term matrix. The directions that a tiny catalogue lacks are 0."""
     lengths = np.maximum(np.sqrt((weighted * weighted).sum(axis=1)), 1e-9)
     matrix = (weighted / lengths[:, None]).astype(np.float32).tocsr()
-    if min(matrix.shape) > 4 * DIMENSIONS:
+    if min(matrix.shape) > 2 * DIMENSIONS and matrix.count_nonzero():
         _, sizes, axes = svds(matrix, DIMENSIONS, tol=_TOLERANCE, return_singular_vectors="vh", rng=random)
-    else:  # ARPACK needs room beyond the directions asked for
+    else:  # ARPACK needs something to work on, and room beyond the directions asked for
         _, sizes, axes = svd(matrix.toarray(), full_matrices=False)
     kept = np.argsort(-sizes, kind="stable")[:DIMENSIONS]
     terms = np.zeros((matrix.shape[1], DIMENSIONS), np.float32)
