@@ -12,7 +12,6 @@ from support import command, servers
 
 import hybrid
 from hybrid import sample
-from hybrid.index.updates import upsert
 
 QUERIES = [
     "toy story",
@@ -89,5 +88,5 @@ def test_shards_rank_as_one_and_queries_outlive_the_master(nodes):
     )
 
     # Two nodes go on taking updates and builds, with the dead one still in the URL.
-    upsert(three.store, [NEWCOMER])
+    three.upsert([NEWCOMER], replace=True)
     assert build("three", "--shards", 3, "--replicas", 1).search("quillifer").hits[0].id == "new"

@@ -2,8 +2,7 @@
 
 import re
 import sys
-import time
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Container, Sequence
 from typing import TextIO
 
 from rich.cells import cell_len as width
@@ -30,12 +29,6 @@ def show_json(value: object) -> None:
     text = _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", msgspec.json.encode(value).decode())
     sys.stdout.buffer.write(text.encode() + b"\n")
     sys.stdout.buffer.flush()
-
-
-def stopwatch() -> Callable[[str], None]:
-    """A progress reporter that puts the seconds so far before each step."""
-    start = time.monotonic()
-    return lambda step: say(f"{time.monotonic() - start:6.1f} s  {step}")
 
 
 def counted(count: int, noun: str) -> str:

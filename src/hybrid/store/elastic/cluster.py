@@ -12,7 +12,6 @@ from elasticsearch import ApiError, Elasticsearch, JsonSerializer, UnsupportedPr
 
 from hybrid.errors import StoreError, UnavailableError
 from hybrid.store.elastic.answers import Answer, Answers, Document, Fetched
-from hybrid.store.elastic.connection import authorization as authorization
 from hybrid.store.elastic.connection import node_configs
 from hybrid.store.elastic.node import Node
 
