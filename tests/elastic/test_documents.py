@@ -18,8 +18,8 @@ from hybrid.store.connect import open_store
 from hybrid.store.retrieval import Retrieval, TextRetriever, VectorRetriever
 
 
-def publish(store, films):
-    generation = store.create(pack(films), {}, [], {}).name
+def publish(store, films, **layout):
+    generation = store.create(pack(films), {}, [], {}, **layout).name
     store.switch(generation)
     return store.reader(generation)
 
@@ -125,7 +125,7 @@ def test_three_shards_rank_as_one_does_ties_included(index_name, es_url, client)
     for twin in films[100:]:
         twin.vectors = films[0].vectors | {"text": np.eye(16, dtype=np.float32)[0]}
     one = publish(open_store(index_name, es_url), films)
-    three = publish(open_store(index_name, es_url, shards=3, replicas=0), films)
+    three = publish(open_store(index_name, es_url), films, shards=3, replicas=0)
     [described] = client.indices.get_settings(index=index_name).body.values()
     assert described["settings"]["index"]["number_of_shards"] == "3"
     for word in ("w0", "w1", "w7"):
@@ -177,10 +177,6 @@ def test_a_model_of_many_chunks_reaches_another_machine(index_name, es_url, monk
     assert fetched.read_bytes() == written
 
 
-def test_more_updates_than_one_page_are_all_listed(index_name, es_url):
-    store = open_store(index_name, es_url)
-    publish(store, [film("built", 0, "word")])
-    live, added = store.live().name, [film(f"a{doc_id}", doc_id, "word") for doc_id in range(1, 1101)]
-    store.apply(live, pack(added), [f"d{number}" for number in range(1000)])
-    updates = store.updates(live)
-    assert (len(updates), sum(update.movie is None for update in updates)) == (2100, 1000)
+def test_more_films_than_one_page_are_all_listed(index_name, es_url):
+    films = [film(f"a{doc_id}", doc_id, "word") for doc_id in range(1100)]
+    assert len({movie.id for movie in publish(open_store(index_name, es_url), films).all_movies()}) == 1100

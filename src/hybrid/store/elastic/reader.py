@@ -21,7 +21,7 @@ from hybrid.store.elastic.indices import Indices, Stamp
 from hybrid.store.elastic.layout import Json, Layout
 from hybrid.store.elastic.names import key
 from hybrid.store.elastic.requests import Shape, counting_search, msearch_body, searches
-from hybrid.store.protocol import GenerationGoneError, Update
+from hybrid.store.protocol import GenerationGoneError
 from hybrid.store.retrieval import Retrieval, Retrieved, TextRetriever
 
 _BATCH = 1000  # documents read in one request
@@ -123,12 +123,6 @@ class ElasticReader:
     def blob(self, kind: str, name: str) -> bytes | None:
         found = self.get(self._model, [f"{kind}:{name}"])
         return b64decode(found[0]["data"]) if found else None
-
-    def updates(self) -> list[Update]:
-        """A film that was deleted and then added again has both marks, and the film's own is the later."""
-        deleted = {mark["id"]: None for mark in self.scan(self._model, {"kind": "deleted"})}
-        upserted = {film["id"]: movie_of(film) for film in self.scan(self._films, {"updated_live": True})}
-        return [Update(movie_id, movie) for movie_id, movie in sorted((deleted | upserted).items())]
 
     def _fault(self, answers: list[Answer], expected: int) -> StoreError | None:
         if len(answers) != expected:
