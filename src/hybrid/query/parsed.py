@@ -7,6 +7,8 @@ from msgspec import Struct
 
 from hybrid.analysis.fields import Field
 from hybrid.analysis.vocabulary import Term, new_term_number
+from hybrid.encoders.pretrained.spread import QueryEmbedding
+from hybrid.query.description.period import Period
 from hybrid.query.intent import TypedTitle
 from hybrid.query.log import Votes
 from hybrid.schema.arrays import Floats
@@ -47,6 +49,16 @@ class Completion(Struct, frozen=True):
     opening: int  # the clause of its first letters, which only a film added live has
 
 
+class Description(Struct, frozen=True):
+    """What a text that tells of a film has besides its words. The first three are clauses."""
+
+    proper_nouns: Sequence[int]
+    genres: range
+    people: range
+    period: Period | None
+    is_foreign: bool  # the catalogue has few of its words
+
+
 class ParsedQuery(Struct, frozen=True, kw_only=True):
     words: Sequence[str] = ()
     said: Sequence[str] = ()  # the words before any were changed
@@ -59,6 +71,8 @@ class ParsedQuery(Struct, frozen=True, kw_only=True):
     names: Sequence[tuple[int, range]] = ()  # each person's own clause, and the clauses of their name's words
     embedded: Sequence[int] = ()  # the terms that its vector sums
     vector: Floats | None = None
+    embedding: QueryEmbedding | None = None  # from the pretrained encoder
+    description: Description | None = None
     weight: float = 0.0  # of all its words; the more telling they are, the higher
     naming: float = 0.0  # 0 to 1: how much its words are those of titles and characters
     people: float = 0.0  # and those of people

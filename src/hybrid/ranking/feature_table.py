@@ -1,5 +1,6 @@
 """The text ranker's features: their order, their names in an explanation, and their hand-set weights."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ class Feature(NamedTuple):
     name: str
     part: str  # what an explanation calls it
     prior: float  # its weight before any training
+    is_trained: bool = True
 
 
 _PARTS = ["title match"] * 3 + [
@@ -26,6 +28,22 @@ _BY_FIELD = {  # title, alias, series, people, characters, tags, facts, plot; 0 
     "phrases": [1.5, 1.0, 0.0, 0.0, 1.0, 0.5, 0.0, 0.5],
     "whole": [1.0, 1.0, 1.0, 3.5, 0.0, 0.5, 0.0, 0.0],
 }
+# Training's queries are short and have no embedding, so these keep their weights, which are in log-odds.
+_UNTRAINED = [
+    ("embedding for a topic", "pretrained encoder", 1.0),
+    ("described meaning", "pretrained encoder", 1.25),
+    ("described topics", "similar meaning", 0.0),
+    ("described words", "words matched", 5.0),
+    ("described words in the title", "words matched", -2.5),
+    ("described characters", "character match", 3.0),
+    ("described genres", "genre and year", 0.2),
+    ("described people", "cast and crew", 3.0),
+    ("years from the period described", "remembered period", -1.2),
+    ("described and widely seen", "popularity", 4.0),
+    ("described and famous", "popularity", 6.0),
+    ("described and stuffed", "repeats its keywords", -12.0),
+    ("described so before", "chosen for similar searches", 8.0),
+]
 FEATURES = [
     *(
         Feature(f"{kind} in {field.name.lower()}", _PARTS[field], priors[field])
@@ -66,9 +84,17 @@ FEATURES = [
     Feature("words of the leader's title", "like the best match", 0.5),
     # The same for every film, so it counts only through the hidden layer.
     Feature("films were given", "baseline", 0.0),
+    *(Feature(*feature, is_trained=False) for feature in _UNTRAINED),
 ]
 NAMES = [feature.name for feature in FEATURES]
 PRIOR = Scorer.of({feature.name: feature.prior for feature in FEATURES})
 FROM_LOG = np.array([feature.part == "chosen for similar searches" for feature in FEATURES])
 AT = {feature.name: at for at, feature in enumerate(FEATURES)}
 BY_FIELD = np.flatnonzero([*_BY_FIELD.values()])  # the first features, as places in kinds x fields
+
+
+def with_priors(ranker: Scorer) -> Scorer:
+    """With the untrained features at their hand-set weights, and out of the hidden layer."""
+    trained = np.array([feature.is_trained for feature in FEATURES])
+    linear, hidden = np.where(trained, ranker.linear, PRIOR.linear), ranker.hidden * trained[:, None]
+    return replace(ranker, linear=linear, hidden=hidden)

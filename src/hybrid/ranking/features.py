@@ -11,6 +11,7 @@ from hybrid.analysis.fields import FIELDS, Field
 from hybrid.analysis.titles import without_article
 from hybrid.query.intent import without_chatter
 from hybrid.query.parsed import PHRASE, TITLE_WORD, WORD, ParsedQuery
+from hybrid.ranking import description_features
 from hybrid.ranking.feature_table import AT, BY_FIELD, FEATURES, PRIOR
 from hybrid.schema.arrays import Floats
 from hybrid.schema.record import TITLE_BYTES
@@ -26,10 +27,15 @@ _SERIES_START = 8  # bytes that two titles must share to look fully like one ser
 _ONE, _MOST_IMPACT = np.array(1, np.float32), np.array(1.5, np.float32)
 
 
-def features(query: ParsedQuery, films: Candidates, impacts: Floats) -> Floats:
-    """films x FEATURES."""
+def features(
+    query: ParsedQuery, films: Candidates, impacts: Floats, meanings: Floats | None = None
+) -> Floats:
+    """films x FEATURES. `meanings` are the z-scores of the films' embeddings against the query's."""
     rows = np.zeros((len(FEATURES), len(films.records)), np.float32)
     if not films.records:
+        return rows.T
+    if query.description:
+        description_features.fill(rows, query, query.description, films, impacts, meanings)
         return rows.T
     words = impacts[: query.word_clauses]
     has_word = np.sign(_ANYWHERE_AND_NAMES @ words)  # words x (anywhere, in names) x films
@@ -46,7 +52,7 @@ def features(query: ParsedQuery, films: Candidates, impacts: Floats) -> Floats:
         _bm25(rows, query, films, words)
     _match_numbers(rows, query, films)
     rows[AT["prior"] : AT["stuffed"] + 1] = films.standing
-    _match_meaning(rows, query, films)
+    _match_meaning(rows, query, films, meanings)
     if query.votes:
         rows[AT["wanted by similar queries"] : AT["cosine to the leader"]] = query.votes.of(films.doc_ids)
     if not query.broad:
@@ -102,7 +108,7 @@ def _match_numbers(rows: Floats, query: ParsedQuery, films: Candidates) -> None:
         rows[AT["other sequel"]] = (sequels > 0) & ~same
 
 
-def _match_meaning(rows: Floats, query: ParsedQuery, films: Candidates) -> None:
+def _match_meaning(rows: Floats, query: ParsedQuery, films: Candidates, meanings: Floats | None) -> None:
     if query.vector is not None:
         rows[AT["cosine"]] = films.vectors.dot(query.vector)
     if topicality := query.topicality:
@@ -110,6 +116,8 @@ def _match_meaning(rows: Floats, query: ParsedQuery, films: Candidates) -> None:
         # Until somebody likes a film, there is only its own word for what it is about.
         trust = topicality - 0.6 * topicality * rows[AT["unliked"]]
         rows[AT["cosine for a topic"]] = trust * rows[AT["cosine"]]
+        if meanings is not None:
+            rows[AT["embedding for a topic"]] = trust * meanings
 
 
 def _compare_with_leader(

@@ -11,8 +11,10 @@ from hybrid.store.candidates import Candidates
 _PARTS = [feature.part for feature in FEATURES] + ["baseline"]
 
 
-def by_ranker(ranker: Scorer, query: ParsedQuery, films: Candidates, impacts: Floats) -> Scored:
-    found = features(query, films, impacts)
+def by_ranker(
+    ranker: Scorer, query: ParsedQuery, films: Candidates, impacts: Floats, meanings: Floats | None = None
+) -> Scored:
+    found = features(query, films, impacts, meanings)
 
     def parts(film: int) -> list[tuple[str, float]]:
         return list(zip(_PARTS, ranker.parts(found[film : film + 1])[0].tolist(), strict=True))

@@ -34,6 +34,7 @@ class Recall(Struct, frozen=True):
     found: Retrieved
     films: Candidates
     impacts: Floats  # clauses x fields x films
+    meanings: Floats | None = None  # the z-scores of the films' embeddings against the query's
 
     @property
     def total(self) -> int:
@@ -71,7 +72,12 @@ class Pipeline(Struct, frozen=True):
         found = self.reader.retrieve(plan.retrieval)
         records = chain(found.text[: plan.depth], *found.vectors)
         films = Candidates(list({record[:KEY_BYTES]: record for record in records}.values()))
-        return Recall(plan, found, films, films.impacts([each.numbers for each in plan.query.clauses]))
+        impacts = films.impacts([each.numbers for each in plan.query.clauses])
+        if found.embeddings is None or not plan.query.embedding:
+            return Recall(plan, found, films, impacts)
+        rows = {record[:KEY_BYTES]: row for row, record in enumerate(chain(found.text, *found.vectors))}
+        embeddings = found.embeddings[[rows[record[:KEY_BYTES]] for record in films.records]]
+        return Recall(plan, found, films, impacts, plan.query.embedding.z_scores(embeddings))
 
     def rank(self, recall: Recall) -> Results:
         plan, found, total = recall.plan, recall.found, recall.total
@@ -94,6 +100,8 @@ class Pipeline(Struct, frozen=True):
             case "likeness" if plan.like:
                 scored = Likeness(self.model.similar, plan.like).score(films, query.vector)
                 return self._personal(scored, recall)
+            case "knn" if query.description and query.embedding and recall.meanings is not None:
+                return named("cosine", recall.meanings * query.embedding.deviation)
             case "knn" if query.vector is not None:
                 return named("cosine", films.vectors @ query.vector)
             case "bm25" | "knn":
@@ -102,7 +110,7 @@ class Pipeline(Struct, frozen=True):
                 )
             case "fused":
                 return fuse(query, films, recall.found.text[: plan.depth], [*chain(*recall.found.vectors)])
-        scored = by_ranker(self.model.ranker, query, films, recall.impacts)
+        scored = by_ranker(self.model.ranker, query, films, recall.impacts, recall.meanings)
         if query.completion:
             return scored.plus(titles.by_start(query.completion, films, recall.impacts))
         # Which film a title means does not depend on who typed it.

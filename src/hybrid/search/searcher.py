@@ -14,7 +14,7 @@ from hybrid.query.facets import facets_from, facets_of
 from hybrid.query.filters import filter_of
 from hybrid.query.kql import parse_kql
 from hybrid.query.parsed import ParsedQuery
-from hybrid.query.parser import parse, with_votes
+from hybrid.query.parser import with_votes
 from hybrid.query.planning.plan import Plan, Selection
 from hybrid.query.sorting import sort_of
 from hybrid.query.synonyms import analyse_synonyms
@@ -31,7 +31,7 @@ from hybrid.search.response import respond
 from hybrid.search.rules import Rules, search_under
 from hybrid.search.scope import ScopedReader
 from hybrid.search.similar import find_title, search_like
-from hybrid.search.text import plan_for, search_words
+from hybrid.search.text import parse_text, plan_for, read_stated, search_words
 from hybrid.store.candidates import fetch
 from hybrid.store.protocol import Reader
 
@@ -120,15 +120,13 @@ class Searcher:
 
     def _search(self, pipeline: Pipeline, request: Request, selection: Selection) -> Results:
         if (
-            not request.literal
-            and request.ids is None
-            and (stated := self.model.constraints.read(request.query))
+            not request.literal and request.ids is None and (stated := read_stated(self.model, request.query))
         ) and (results := search_stated(pipeline, request.query, stated, selection)):
             return results
         return search_words(pipeline, partial(self._parse, request), selection)
 
     def _parse(self, request: Request, corrects: bool) -> ParsedQuery:
-        query = parse(self.model, request.query, corrects=corrects)
+        query = parse_text(self.model, request.query, corrects=corrects)
         if request.ids is not None:
             query = structs.replace(query, is_rerank=True)
         return with_votes(self.model, query) if request.mode == "ranked" else query

@@ -4,19 +4,60 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from hybrid.query.constraints.stated import Stated
+from hybrid.query.description.detect import is_description, is_long
+from hybrid.query.description.parser import parse_description
+from hybrid.query.description.stated import in_description, tells_a_story
 from hybrid.query.parsed import ParsedQuery
-from hybrid.query.planning.matching import ANY_TERM, strong_matches
+from hybrid.query.parser import parse as parse_keywords
+from hybrid.query.planning.matching import ANY_TERM, NAMED, strong_matches
 from hybrid.query.planning.plan import Plan, Selection
 from hybrid.query.planning.planner import plan_search
 from hybrid.schema.filters import ALL
+from hybrid.schema.record import stored_fields
+from hybrid.search.model import Model
 from hybrid.search.pipeline import Pipeline, Results
 from hybrid.search.scope import ScopedReader
 from hybrid.store.retrieval import Retrieval
+
+_SORTED = 20  # of the films that best fit a description
+
+
+def read_stated(model: Model, text: str) -> Stated | None:
+    """The text's constraints, or None if it is only words."""
+    stated = model.constraints.read(text)
+    if stated and is_long(text) and tells_a_story(model, text, stated):
+        told = in_description(text, stated)
+        if is_description(model, model.encoder, told.words, model.analyzer.words(told.words)):
+            return told if told.constraints else None
+    return stated
+
+
+def parse_text(model: Model, text: str, *, corrects: bool = True) -> ParsedQuery:
+    """As a description if it is one, or else as keywords. Of those, only a topic goes through the encoder."""
+    if is_long(text) and is_description(model, model.encoder, text, words := model.analyzer.words(text)):
+        return parse_description(model, text, words, model.embed)
+    query = parse_keywords(model, text, corrects=corrects)
+    if model.encoder and _is_topic(query):
+        return replace(query, embedding=model.embed(query.corrected or text))
+    return query
+
+
+def _is_topic(query: ParsedQuery) -> bool:
+    if query.topicality <= NAMED:
+        return False
+    wholes = (query.known.get(term) for title in query.titles for term in title.terms)
+    return not any(whole.in_titles or whole.in_people for whole in wholes if whole)
 
 
 def search_words(pipeline: Pipeline, parse: Callable[[bool], ParsedQuery], selection: Selection) -> Results:
     """`parse(corrects)` gives the query, with its spelling corrected or as it was typed."""
     query = parse(True)
+    if query.description and selection.sort and selection.ids is None:
+        # No film has all of its words, so its strong matches are those that the ranker puts first.
+        best = pipeline.run(plan_search(query, Selection(stated=selection.stated, mode=selection.mode)))
+        ids = [stored_fields(record).id for record in best.listing.records[:_SORTED]]
+        selection = replace(selection, ids=[*ids, *selection.pinned])
     # A correction comes from the whole catalogue, and must not give away a film outside the scope.
     if query.is_rewritten and isinstance(pipeline.reader, ScopedReader) and not _is_found(pipeline, query):
         query = parse(False)

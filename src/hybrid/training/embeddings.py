@@ -60,7 +60,7 @@ class Embedding:
     """Encodes the films in the background. Leaving the `with` block stops it; what is done stays cached."""
 
     def __init__(self, encoder: Encoder, movies: Sequence[Movie]) -> None:
-        self._encoder, self._movies = encoder, movies
+        self.encoder, self._movies = encoder, movies
         self._stopped, self._thread = Event(), ThreadPoolExecutor(1)
         self._done = self._missing = 0
         self._vectors = self._thread.submit(self._run)
@@ -80,19 +80,19 @@ class Embedding:
 
     @property
     def note(self) -> str:
-        return f"Encoded the films with {self._encoder.name} (not in the cache: {self._missing:,})."
+        return f"Encoded the films with {self.encoder.name} (not in the cache: {self._missing:,})."
 
     def _run(self) -> Floats:
         cache = VectorCache(home() / "embeddings" / "vectors.sqlite")
         rows: dict[bytes, int] = {}  # films with the same text share one
         of_film = [rows.setdefault(self._key(movie), at) for at, movie in enumerate(self._movies)]
-        vectors = np.zeros((len(of_film), self._encoder.dimensions), _STORED)
+        vectors = np.zeros((len(of_film), self.encoder.dimensions), _STORED)
         for key, vector in cache.get(list(rows)):
             vectors[rows.pop(key)] = np.frombuffer(vector, _STORED)
 
         keys, films, self._missing = list(rows), list(rows.values()), len(rows)
         if films:
-            for chunk in self._encoder.encode_documents([film_text(self._movies[at]) for at in films]):
+            for chunk in self.encoder.encode_documents([film_text(self._movies[at]) for at in films]):
                 part = slice(self._done, self._done + len(chunk))
                 vectors[films[part]] = chunk
                 cache.put(keys[part], [vector.tobytes() for vector in vectors[films[part]]])
@@ -103,4 +103,4 @@ class Embedding:
         return unit(vectors[of_film].astype(np.float32))
 
     def _key(self, movie: Movie) -> bytes:
-        return xxh3_128_digest((self._encoder.digest + film_text(movie)).encode())
+        return xxh3_128_digest((self.encoder.digest + film_text(movie)).encode())

@@ -1,6 +1,7 @@
 """From a dataset to a model and the films to store."""
 
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 import msgspec
@@ -8,6 +9,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from hybrid.analysis.query_keys import trained_queries
+from hybrid.encoders.pretrained.encoder import Encoder
 from hybrid.query.constraints.facts import CatalogFacts
 from hybrid.query.parsed import ParsedQuery
 from hybrid.query.synonyms import analyse_synonyms
@@ -22,6 +24,7 @@ from hybrid.store.embedded.segment import Segment
 from hybrid.training import records
 from hybrid.training.corpus import Corpus, read_catalogue
 from hybrid.training.documents import storable
+from hybrid.training.embeddings import Embedding, measure_spread
 from hybrid.training.ranker import behaviour
 from hybrid.training.ranker.fit import catalogue_ranker, label_ranker
 from hybrid.training.ranker.labelled import Labelled, labelled_queries
@@ -49,14 +52,15 @@ def train(
     dataset: Dataset,
     *,
     vectors: str = "fused",
+    encoder: Encoder | None = None,
     seed: int = 0,
     progress: Callable[[str], None] = lambda step: None,
 ) -> Trained:
     """The same dataset and seed give the same result."""
     kind = checked_kind(vectors)
     # The matrices are small, and sums would vary with the number of threads.
-    with threadpool_limits(1):
-        return _Training(dataset, kind, seed, progress).run()
+    with threadpool_limits(1), Embedding(encoder, dataset.movies) if encoder else nullcontext() as embedding:
+        return _Training(dataset, kind, seed, progress).run(embedding)
 
 
 class _Training:
@@ -65,7 +69,7 @@ class _Training:
         self.seed, self.random, self.progress = seed, np.random.default_rng(seed), progress
         self.labels, self.notes = labelled_queries(dataset)
 
-    def run(self) -> Trained:
+    def run(self, embedding: Embedding | None) -> Trained:
         self.progress("Analysing the text")
         wanted = {film for entry in self.labels for film, grade in entry.grades.items() if grade > 0}
         corpus, chinese = read_catalogue(self.movies, wanted, self.dataset.synonyms)
@@ -98,6 +102,14 @@ class _Training:
             self.notes.append(note)
         doc_ids = np.arange(len(self.movies), dtype=np.int32)
         vectors = film_vectors(model, self.movies, doc_ids, text)
+        if embedding:
+            self.progress("Encoding the films")
+            vectors["embedding"] = embedding.result()
+            model.encoder, model.spread = (
+                embedding.encoder,
+                measure_spread(embedding.encoder, vectors["embedding"]),
+            )
+            self.notes.append(embedding.note)
         return Trained(
             model, storable(model, corpus, np.arange(len(doc_ids)), doc_ids, vectors), profiles, self.notes
         )
@@ -113,7 +125,6 @@ class _Training:
         self.notes += stages.notes
         model = Model(
             ids=Lookup.of(movie.id for movie in self.movies),
-            fingerprints=self.dataset.fingerprints,
             chinese=np.frombuffer(msgspec.json.encode(chinese), np.uint8),
             synonyms={},
             genres=genre_spellings(self.movies),

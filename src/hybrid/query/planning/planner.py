@@ -21,7 +21,9 @@ _BROAD = TOPIC._replace(prior_weight=30.0)  # a genre's films all match alike
 # A title or a name means few films. Their words find them, and the ranker weighs how well known they are.
 _NAME = Depth(40, 10, prior_weight=3.0)
 _PREFIX = Depth(50, 0)
+_DESCRIPTION = Depth(50, 70)
 _KNN_ALONE = 100
+_LEAST_Z_SCORE = 1.5  # of a film that a description matches by its embedding alone
 
 
 def plan_search(
@@ -42,19 +44,24 @@ def plan_search(
         text if selection.mode != "knn" or match_all or selection.sort else None,
         [vector] if vector else [],
         selection.aggregations,
+        embeddings=query.embedding is not None and not selection.sort and selection.mode in ("ranked", "knn"),
     )
     order = "sorted" if selection.sort else selection.mode
     return Plan(query, retrieval, order, depth.text, required, selection.pinned)
 
 
 def _required(query: ParsedQuery, selection: Selection) -> Required:
+    if query.description:
+        return ANY_TERM
     return strong_matches(query) if selection.sort else matches(query)
 
 
 def _depth(query: ParsedQuery, selection: Selection) -> Depth:
     if query.completion:
         return _PREFIX._replace(text=max(_PREFIX.text, selection.size))
-    if query.broad:
+    if query.description:
+        depth = _DESCRIPTION
+    elif query.broad:
         depth = _BROAD
     else:
         depth = _NAME if selection.mode == "ranked" and query.topicality <= NAMED else TOPIC
@@ -73,8 +80,12 @@ def _vector(
     if query.broad and selection.mode != "knn":
         # Every comedy is as close to "comedy" as the next, so only taste can tell them apart.
         return taste if selection.ids is None else None
-    if query.vector is None or (selection.mode == "ranked" and is_person(query)):
-        return None
     # These films may be all that matches, so the request's filter must not bring in others in their place.
     adds_matches = selection.mode != "knn" and selection.ids is None and not query.browsing
-    return VectorRetriever("text", query.vector, size, pre_filter=selection.stated if adds_matches else None)
+    pre_filter = selection.stated if adds_matches else None
+    if query.description and (embedding := query.embedding):
+        floor = _LEAST_Z_SCORE * embedding.deviation
+        return VectorRetriever("embedding", embedding.vector, size, floor=floor, pre_filter=pre_filter)
+    if query.vector is None or (selection.mode == "ranked" and is_person(query)):
+        return None
+    return VectorRetriever("text", query.vector, size, pre_filter=pre_filter)

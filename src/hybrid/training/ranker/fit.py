@@ -9,7 +9,7 @@ import numpy as np
 from hybrid.query.log import QueryLog
 from hybrid.query.parsed import ParsedQuery
 from hybrid.query.parser import parse
-from hybrid.ranking.feature_table import PRIOR
+from hybrid.ranking.feature_table import PRIOR, with_priors
 from hybrid.ranking.scorer import Scorer
 from hybrid.schema.movie import Movie
 from hybrid.search.pipeline import Pipeline
@@ -38,7 +38,7 @@ def catalogue_ranker(pipeline: Pipeline, synthetic: Sequence[Labelled], seed: in
     examples = [
         search_of(query, labelled, candidates(pipeline, query)).example() for query, labelled in queries
     ]
-    return bpr.fit(examples, PRIOR, l2=_CATALOGUE_L2, seed=seed)
+    return with_priors(bpr.fit(examples, PRIOR, l2=_CATALOGUE_L2, seed=seed))
 
 
 def label_ranker(
@@ -82,5 +82,5 @@ def label_ranker(
     if not helps:
         return declined(f"The ranker keeps its weights, since {source} bring no clear gain: {figures}.")
     queries = [(search.query, search.labelled) for search, _ in trials]
-    ranker = fit(examples, epochs=14, members=2)
+    ranker = with_priors(fit(examples, epochs=14, members=2))
     return Verdict(ranker, log, queries, f"The ranker learned from {source}: {figures}.")

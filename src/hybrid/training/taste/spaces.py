@@ -8,11 +8,14 @@ from hybrid.schema.movie import Movie
 from hybrid.search.model import Model
 from hybrid.store.documents import Space
 from hybrid.training import records
+from hybrid.training.embeddings import embed_films
 
 
 def film_vectors(model: Model, movies: Sequence[Movie], doc_ids: Ints, text: Floats) -> dict[Space, Floats]:
     """A space is left out if nothing was learned for it."""
     vectors: dict[Space, Floats] = {"text": text}
+    if model.encoder:
+        vectors["embedding"] = embed_films(model.encoder, movies)
     if model.taste_ranker:
         vectors["taste"] = model.taste.vectors(doc_ids)
     if model.similar:

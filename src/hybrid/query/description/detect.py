@@ -1,0 +1,75 @@
+"""Is this text a description? Titles, names, a few keywords and nonsense are not."""
+
+from itertools import chain, pairwise
+
+from hybrid.analysis.analyzer import phrases, stem, whole
+from hybrid.analysis.normalize import has_han
+from hybrid.analysis.wordlists import STOP
+from hybrid.encoders.pretrained.encoder import Encoder
+from hybrid.query.description.padding import EMPTY_WORDS, is_recollection
+from hybrid.query.intent import ALL_CHATTER, typed_titles
+from hybrid.query.model import QueryModel
+
+LONGEST_TITLE = 24  # words
+_SHORT, _MOSTLY = 8, 0.6  # words; and a share of their pairs
+_STORY = frozenset({"about", "where", "who", "whose", "which"})
+_LEAST_WORDS, _LEAST_CHARACTERS = 5, 8  # Chinese ones
+_LEAST_PLAIN = 3  # ordinary words
+_NAME = 0.8  # a word is a name if this share of its films have it in a title, or among their people
+# Language comes to about five bytes a token. Random letters make two, and random Chinese characters three.
+_BYTES_A_TOKEN = 3.4
+
+
+def is_long(text: str) -> bool:
+    """Enough to be a description. Most queries stop here."""
+    return len(text) >= _LEAST_CHARACTERS and (has_han(text) or len(text.split()) >= _LEAST_WORDS)
+
+
+def is_description(model: QueryModel, encoder: Encoder | None, text: str, words: list[str]) -> bool:
+    """The cheapest tests come first, and no title or name gets as far as the encoder's tokenizer."""
+    content = [word for word in words if word not in EMPTY_WORDS and word.isalpha()]
+    is_recalled = is_recollection(text)
+    least = _LEAST_PLAIN - is_recalled
+    if len(content) < least or sum(map(len, words)) < _LEAST_CHARACTERS:
+        return False
+    if len(words) <= LONGEST_TITLE and _is_named(model, words, is_recalled=is_recalled):
+        return False
+
+    known = model.vocabulary.find({*map(stem, content)})
+    terms = [known.get(stem(word)) if len(word) > 1 else None for word in content]
+    plain = sum(term is not None and term.in_titles + term.in_people < _NAME for term in terms)
+    unknown = [word for word, term in zip(content, terms, strict=True) if not term]
+    if plain >= least and 3 * plain >= len(unknown):
+        return True
+    # The catalogue is small, or in another language.
+    if not encoder or not unknown or plain + len(unknown) < least:
+        return False
+    return _is_language(encoder, text if has_han(text) else " ".join(unknown))
+
+
+def _is_named(model: QueryModel, words: list[str], *, is_recalled: bool) -> bool:
+    """Whether it is a title, or is mostly made of pairs of words that stand together in titles and names."""
+    wholes = [term for title in typed_titles(words) for term in title.terms]
+    joints = {
+        (a, b): (pair[0], whole([a, b]))
+        for a, b in pairwise(word for word in words if word not in ALL_CHATTER)
+        if (pair := phrases([a[-1] if has_han(a) else a, b[0] if has_han(b) else b]))
+    }
+    known = model.vocabulary.find([*wholes, *chain(*joints.values())])
+    if any(known[term].in_titles for term in wholes if term in known):
+        return True
+    names = {text for text, term in known.items() if term.in_titles + term.in_people > 0.5}
+    named = [pair for pair, terms in joints.items() if not names.isdisjoint(terms)]
+    if is_recalled or len(words) > _SHORT or _STORY.intersection(words):
+        return len(named) >= _MOSTLY * len(joints)
+    # Keywords, such as a title and what is wanted of it.
+    in_titles = sum(term in known and known[term].in_titles > 0 for term, _ in joints.values())
+    return 2 * max(len(named), in_titles) >= len(joints) or any(map(STOP.isdisjoint, named))
+
+
+def _is_language(encoder: Encoder, text: str) -> bool:
+    letters = "".join(filter(lambda char: char.isalpha() or char == " ", text))
+    size = len(letters.replace(" ", "").encode())
+    if not encoder.multilingual and size > 1.5 * len(letters):  # a script that it cannot read
+        return False
+    return size >= _BYTES_A_TOKEN * len(encoder.tokens(letters))
