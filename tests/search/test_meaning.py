@@ -3,16 +3,14 @@
 import pytest
 
 from hybrid.analysis.genres import genre_key
-from hybrid.index.updates import upsert
-from hybrid.schema.movie import Movie
 
 
 def people(index, hit):
     return index.movie(hit.id).people
 
 
-def test_a_person_a_genre_and_a_decade_count_as_such_and_do_not_filter(sample_index):
-    hits = sample_index.search("90s tom hanks comedy", k=30).hits
+def test_a_person_a_genre_and_a_decade_count_as_such_and_do_not_filter_a_literal_query(sample_index):
+    hits = sample_index.search("90s tom hanks comedy", k=30, literal=True).hits
     fits = [
         "Tom Hanks" in people(sample_index, hit) and "Comedy" in hit.genres and 1990 <= hit.year < 2000
         for hit in hits
@@ -98,7 +96,7 @@ def test_a_chinese_name_that_only_a_plot_has_finds_the_film(build):
     index = build(
         [{"id": "built", "title": "闹海", "plot": "龙王三太子敖丙被打死"}, {"id": "2", "title": "活着"}]
     )
-    upsert(index.store, [Movie("live", "封神", plot="殷寿与妲己")])
+    index.upsert([{"id": "live", "title": "封神", "plot": "殷寿与妲己"}])
     assert [index.search(name).hits[0].id for name in ("敖丙", "妲己")] == ["built", "live"]
     assert index.search("丙敖").total == 0
 

@@ -28,7 +28,7 @@ _IN_ORDER = "year:asc"
 
 
 def search_stated(pipeline: Pipeline, text: str, stated: Stated, selection: Selection) -> Results | None:
-    """None if the text is likened to a film that is not there, and so is only words after all."""
+    """None if the text names a film that is not there, and so is only words after all."""
     named = [find_title(pipeline, title) for each in stated.constraints for title in each.like]
     if not all(named):
         return None
@@ -36,9 +36,12 @@ def search_stated(pipeline: Pipeline, text: str, stated: Stated, selection: Sele
     search = _Search(pipeline, text, stated, like)
     if stated.words and not like and (results := search.in_series(selection)):
         return results
+    if any(each.position for each in stated.constraints):
+        return None
     kept, results = search.relaxing(selection)
-    told = [understood(each, relaxed=each not in kept) for each in stated.constraints if not each.position]
-    return replace(results, understood=told)
+    return replace(
+        results, understood=[understood(each, relaxed=each not in kept) for each in stated.constraints]
+    )
 
 
 class _Search(Struct, frozen=True):
@@ -68,7 +71,7 @@ class _Search(Struct, frozen=True):
 
     def _finds_any(self, kept: Sequence[Constraint], selection: Selection) -> bool:
         unlifted = [replace(each, boost=None) for each in kept]
-        return bool(self.run(unlifted, Selection(size=0, mode=selection.mode)).total)
+        return bool(self.run(unlifted, Selection(size=0, sort=selection.sort, mode=selection.mode)).total)
 
     def run(self, kept: Sequence[Constraint], selection: Selection) -> Results:
         boosts = [each.boost for each in kept if each.boost]
@@ -77,16 +80,18 @@ class _Search(Struct, frozen=True):
         sort = selection.sort or sort_of(own_sort, self.pipeline.reader.columns())
         selection = replace(selection, stated=stated, sort=sort)
         mood = "" if sort else " ".join(boost.words for boost in boosts).strip()
-        results = self._search(selection, mood)
         boosted = all_of(*[boost.filter for boost in boosts])
-        if boosted is not ALL and not sort and results.total:
+        has_lead = not sort and (boosted is not ALL or bool(self.like and self.stated.words))
+        # Ranking by a mood's many words is slow, and matters little among the films that follow the lead.
+        results = self._search(selection, "" if has_lead and not self.stated.words else mood)
+        if has_lead and results.total:
             results = self._with_lead(results, selection, boosted, mood)
         return replace(results, stated=stated)
 
     def _with_lead(self, results: Results, selection: Selection, boosted: Filter, mood: str) -> Results:
-        """A boost does not lift a weak match over the films that have the words."""
+        """The films that pass the boosts and have the words lead. A weak match is not lifted."""
         query = results.query
-        strong = ALL if query.browsing or self.like else strong_matches(query).filter(query)
+        strong = ALL if query.browsing else strong_matches(query).filter(query)
         lead = replace(selection, filter=all_of(selection.filter, boosted, strong), aggregations={})
         first = self._search(lead, mood).listing.lifted("what was asked for", _LIFT)
         return replace(results, listing=first.then(results.listing))

@@ -5,23 +5,27 @@ they share people and characters, which tells "Rocky Balboa" from "The Rocky Hor
 """
 
 import re
+from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
 
 from hybrid.analysis.analyzer import stems
 from hybrid.analysis.fields import Field
+from hybrid.analysis.genres import genre_key
 from hybrid.analysis.titles import without_article
 from hybrid.analysis.wordlists import CHINESE_DIGITS, NUMBERS
 from hybrid.query.constraints.stated import EARLIEST, LATEST
 from hybrid.query.model import QueryModel
 from hybrid.schema.arrays import Bools
-from hybrid.schema.record import ENTRY, TERM_SHIFT
+from hybrid.schema.record import ENTRY, TERM_SHIFT, stored_fields
 from hybrid.store.candidates import Candidates
 
 _RARE = 0.45  # of the greatest idf: a term so rare is a name that two films do not share by chance
-_KIN, _CLOSE_KIN = 2, 8  # such terms in common
+_KIN, _CLOSE_KIN = 4, 7  # such terms in common; one actor makes two or three
 _MINOR = 0.04  # of the votes of the series' best known film: a short, or a film about the making of one
+_NOTABLE = 0.2
+_FORMS = {"animation", "documentary"}
 _NUMBER = re.compile(r"(?:part|chapter|episode|volume|vol|第)?(.*)")
 
 
@@ -29,10 +33,11 @@ class Series:
     def __init__(self, model: QueryModel, films: Candidates, name: str) -> None:
         self._vocabulary, self._films = model.vocabulary, films
         words = model.analyzer.words(name)
+        self._analyzer, self._stems = model.analyzer, set(stems(words))
         self._name = "".join(without_article(words))
         self._titles = [title.decode(errors="ignore") for title in films.titles]
         self._names_in = cache(self._read_names)
-        terms = self._vocabulary.find(stems(words)).values()
+        terms = self._vocabulary.find(self._stems).values()
         members = self._find(films.impacts([[term.number] for term in terms]) > 0) if terms else set()
         years, votes = films.number("year"), films.number("votes")
         # Of two films of one year, the first is the better known.
@@ -50,11 +55,13 @@ class Series:
         return [self._films.records[numbered[position]]] if position in numbered else []
 
     def _numbered(self) -> dict[int, int]:
-        """A film whose title has no number follows the one before it."""
-        order = self._members
+        """A film without a number follows the one before it. A namesake or a remake does not count."""
+        best = self._best_known(self._members)
+        kin = self._grown({best}, set(self._members), _KIN) if self._names_in(best) else self._members
+        order = [at for at in self._members if at in kin or self._stated_number(at)]
         stated = {number: at for at in reversed(order) if (number := self._stated_number(at))}
-        if 1 in stated:  # prequels come first
-            order = sorted(order, key=lambda at: self._stated_number(at) or np.inf)
+        if stated.get(1, order[0]) != order[0]:  # with prequels, the years say nothing of the numbers
+            return stated
         numbered, number = dict(stated), 0
         for at in order:
             number = self._stated_number(at) or number + 1
@@ -74,39 +81,60 @@ class Series:
         """`has` is words x fields x films."""
         in_title = has[:, : Field.SERIES + 1].any(axis=1)
         titled = self._known(in_title.all(axis=0))
+        main = {at for at in titled if not self._is_spin_off(at)}
+        titled = main if len(main) > 1 else titled
         heroes = self._known(has[:, Field.CHARACTERS].all(axis=0))
-        members = self._related(titled)
+        members = self._related(titled, _KIN)
+        is_title = any(self._titles[at] == self._name for at in members)
         if len(members) < 2:
-            return self._related(heroes | titled) if heroes else members
-        # "Fast Five" has only part of the name.
-        partly = self._known(in_title.any(axis=0), among=members) - members
-        members |= self._grown(members, partly, _CLOSE_KIN)
-        if all(self._titles[at] != self._name for at in members):  # "Raiders of the Lost Ark" has none of it
-            years = self._films.number("year")
-            first = min(years[at] for at in members)
-            members |= self._grown(members, {at for at in heroes if years[at] < first}, _CLOSE_KIN)
-        return members
+            return members if is_title else self._related(heroes | titled, _CLOSE_KIN)
+        years = self._films.number("year")
+        first = min(years[at] for at in members)
+        # "Fast Five" has only part of the name, and "Raiders of the Lost Ark" none of it.
+        others = {at for at in self._known(in_title.any(axis=0), among=members) if years[at] > first}
+        others = {at for at in others if not self._is_spin_off(at)}
+        others |= {at for at in heroes if years[at] < first and not is_title}
+        return self._grown(members, others, _CLOSE_KIN)
 
     def _known(self, chosen: Bools, among: set[int] | None = None) -> set[int]:
-        votes = self._films.number("votes")
-        most = votes[list(among) if among else chosen].max(initial=0)
-        return set((chosen & (votes >= _MINOR * most)).nonzero()[0].tolist())
+        """Less the minor films, and a cartoon or a documentary beside a series that is neither."""
+        votes, places = self._films.number("votes"), chosen.nonzero()[0].tolist()
+        if not places:
+            return set()
+        # "Neighbors" is not judged by "My Neighbor Totoro", nor "The Hobbit" by its forgotten cartoon.
+        least = _NOTABLE * votes[places].max()
+        namesakes = [at for at in places if self._titles[at] == self._name and votes[at] >= least]
+        best = self._best_known(among or namesakes or places)
+        form = self._form(best)
+        return {at for at in places if votes[at] >= _MINOR * votes[best] and self._form(at) == form}
 
-    def _related(self, named: set[int]) -> set[int]:
+    def _is_spin_off(self, at: int) -> bool:
+        """As "Rogue One: A Star Wars Story" is."""
+        own, colon, _ = stored_fields(self._films.records[at]).title.replace("：", ":").partition(":")
+        return bool(colon) and self._stems.isdisjoint(stems(self._analyzer.words(own)))
+
+    def _best_known(self, places: Iterable[int]) -> int:
+        return max(places, key=self._films.priors.item)
+
+    def _form(self, at: int) -> set[str]:
+        return _FORMS.intersection(map(genre_key, stored_fields(self._films.records[at]).genres))
+
+    def _related(self, named: set[int], least: int) -> set[int]:
         """The films that bear just the name or a number after it, else the best known; and their kin."""
         if not named:
             return named
         if not any(map(self._names_in, named)):
             return {at for at in named if self._titles[at].startswith(self._name)}
         sure = {at for at in named if self._titles[at] == self._name or self._stated_number(at)}
-        sure = sure or {max(named, key=lambda at: self._films.priors[at])}
-        return self._grown(sure, named, _KIN)
+        sure = sure or {self._best_known(named)}
+        return self._grown(sure, named, least)
 
     def _grown(self, members: set[int], others: set[int], least: int) -> set[int]:
         members, waiting = set(members), list(members)
         while waiting:
             own = self._names_in(waiting.pop())
-            kin = [at for at in others - members if len(own & self._names_in(at)) >= least]
+            needed = min(least, max(len(own) // 2, 2))  # a catalogue may list only the director
+            kin = [at for at in others - members if len(own & self._names_in(at)) >= needed]
             members.update(kin)
             waiting += kin
         return members

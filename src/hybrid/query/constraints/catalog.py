@@ -19,7 +19,9 @@ from hybrid.schema.filters import AnyTerm, Equals, Filter, all_of
 _GENRE_PARTS = re.compile(r"\s*(?:[&/]|\band\b)\s*")
 _NO_GENRE = re.compile(r"\b(?:tv|shows?|series|features|movies|films)\b", re.IGNORECASE)
 _GENRE_KEYS = {"docuseries": "documentary", "standupcomedy": "standup", "同性": "lgbtq"}
-_STAND_INS = {"family": "children", "children": "family", "musical": "music", "animation": "anime"}
+# What to ask for where a catalogue lacks a genre.
+_STAND_INS = {"family": ["children"], "children": ["family"], "musical": ["music"], "filmnoir": ["crime"]}
+_STAND_INS |= {"animation": ["anime", "children"]}
 _DECADES = [f"decade:{year}" for year in range(1900, 2040, 10)]
 _MOSTLY = 0.5
 
@@ -77,9 +79,8 @@ class Catalog:
         values = []
         for key in map(genre_key, names):
             key = _GENRE_KEYS.get(key, key)
-            values += self.genres.get(key) or (
-                [] if exactly else self.genres.get(_STAND_INS.get(key, ""), [])
-            )
+            keys = [key] if exactly or key in self.genres else _STAND_INS.get(key, [])
+            values += [genre for each in keys for genre in self.genres.get(each, [])]
             if not self.facts.genres and self.term(genre_term(key)):
                 values.append(key)
         return Equals("genres", list(dict.fromkeys(values))) if values else None
@@ -110,9 +111,9 @@ class Catalog:
         return found
 
     def person(self, key: str) -> Person | None:
-        """By a full name, run together, or by a surname that is not more often a title or a plain word."""
+        """By a full name, run together, or by one name that is not more often a title or a word."""
         person = self.facts.people.find(key)
-        if person and person.by_surname:
+        if person and (person.by_surname or (key.isascii() and " " not in person.name)):
             term = self.term(stem(key))
             return person if not term or term.in_people > _MOSTLY else None
         return person

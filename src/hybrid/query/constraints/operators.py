@@ -45,7 +45,9 @@ def read_likeness(sentence: Sentence) -> None:
             stop = titles[-1][1]
             stop = next((each.stop for each in sentence.having("like_after") if each.start == stop), stop)
             _liked(sentence, phrase.start, stop, titles)
-    for phrase in _pending(sentence, "like_after"):
+    for phrase in _pending(sentence, "like_after", "like"):
+        if phrase.rule == "like" and (phrase.is_weak or sentence.text.isascii()):
+            continue  # only 类似 stands on either side
         for start in range(max(phrase.start - _LONGEST_TITLE, 0), phrase.start):
             if _is_liked_title(sentence, start, phrase.start, plainly=not phrase.is_weak):
                 _liked(sentence, start, phrase.stop, [(start, phrase.start)])

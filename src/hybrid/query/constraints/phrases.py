@@ -7,8 +7,9 @@ from typing import Any
 from msgspec import Struct
 
 from hybrid.analysis.analyzer import whole
+from hybrid.analysis.normalize import has_han
 from hybrid.analysis.wordlists import CHATTER
-from hybrid.query.constraints.catalog import Catalog
+from hybrid.query.constraints.catalog import Catalog, is_mostly_titles
 from hybrid.query.constraints.people import Person
 from hybrid.query.constraints.stated import Constraint
 from hybrid.query.constraints.wordings.grammar import Grammar, Matcher, Meaning
@@ -38,6 +39,10 @@ class Phrase(Struct, eq=False):
         """The first, of the rule or else of the wording."""
         return next(iter(self.meanings[0].arguments + self.values), None)
 
+    @property
+    def is_bare_year(self) -> bool:
+        return self.rule == "period" and self.values[0].low == self.values[0].high > 0
+
 
 class Sentence:
     def __init__(self, catalog: Catalog, grammar: Grammar, text: str, tokens: list[str]) -> None:
@@ -49,7 +54,7 @@ class Sentence:
         """From the left, the longest wording or genre."""
         tokens, genres, at = self.tokens, self.catalog.genre_spellings, 0
         while at < len(tokens):
-            if match := matcher.longest(at):
+            if (match := matcher.longest(at)) and not self._cuts_a_wording(matcher, at, match.stop):
                 phrase = Phrase(
                     at, match.stop, match.meanings[0].rule, match.is_weak, match.meanings, match.values
                 )
@@ -62,6 +67,15 @@ class Sentence:
                     phrase = Phrase(at, stop, "genre", meanings=(Meaning("genre", (key,)),))
             yield phrase
             at = phrase.stop
+
+    def _cuts_a_wording(self, matcher: Matcher, start: int, stop: int) -> bool:
+        """As "made in 2019" would in "made in 2019 or later"."""
+        for at in range(start + 1, stop if stop < len(self.tokens) else 0):
+            if self.tokens[at - 1] not in self._single_words:
+                break
+            if (match := matcher.longest(at)) and match.stop > stop:
+                return True
+        return False
 
     def plain(self, at: int) -> Phrase:
         token = self.tokens[at]
@@ -82,6 +96,15 @@ class Sentence:
     def key(self, start: int, stop: int) -> str:
         """As the catalogue keeps a whole title or name."""
         return "".join(self._keys[start:stop])
+
+    def is_title(self, phrase: Phrase) -> bool:
+        term = self.catalog.term(whole([self.key(phrase.start, phrase.stop)]))
+        return is_mostly_titles([term])
+
+    @property
+    def is_plural(self) -> bool:
+        """Whether it says "movies" or "something". 电影 does not count: it often follows a title."""
+        return any(self.tokens[each.start].isascii() for each in self.having("films"))
 
     def pauses_before(self, at: int) -> bool:
         return at > 0 and not _PAUSES.isdisjoint(self.text[self._places[at - 1][1] : self._places[at][0]])
@@ -133,8 +156,17 @@ class Sentence:
                     phrase.rule = "person"
         for run in self.runs(frozenset({"word"})):
             start, stop = run[0].start, run[-1].stop
-            if person := self.catalog.person(self.key(start, stop)):
+            key = self.key(start, stop)
+            is_possessive = self.typed(start, stop)[-2:-1] in ("'", "’")
+            if person := self.catalog.person(key[:-1] if is_possessive else key):
                 self.put(Phrase(start, stop, "person", person=person))
+            elif len(key) == 1 and has_han(key) and self._ends_a_genre(run[0]):
+                run[0].rule = "glue"
+
+    def _ends_a_genre(self, phrase: Phrase) -> bool:
+        """As in 爱情线 and 悬疑向."""
+        before = self.beside(phrase, -1, frozenset())
+        return before is not None and before.rule in ("genre", "mood")
 
     def runs(self, rules: frozenset[str], between: frozenset[str] = frozenset()) -> list[Sequence[Phrase]]:
         """The stretches of phrases of these rules, with nothing else inside but those of `between`."""

@@ -7,10 +7,11 @@ from hybrid.analysis.normalize import has_han, runs
 from hybrid.analysis.vocabulary import Term, Vocabulary
 from hybrid.query.constraints import operators
 from hybrid.query.constraints.catalog import Catalog, is_mostly_titles
+from hybrid.query.constraints.doubt import is_meant
 from hybrid.query.constraints.facts import CatalogFacts
 from hybrid.query.constraints.meanings import RULES, meant
 from hybrid.query.constraints.order import find_series, read_order
-from hybrid.query.constraints.phrases import GLUE, NOUNS, WORDS, Phrase, Sentence
+from hybrid.query.constraints.phrases import GLUE, NOUNS, WORDS, Sentence
 from hybrid.query.constraints.stated import Boost, Constraint, Firmness, Stated
 from hybrid.query.constraints.titles import is_excerpt, is_misspelt_title, is_unfinished_title, title_inside
 from hybrid.query.constraints.wordings.grammar import grammar
@@ -39,6 +40,8 @@ class ConstraintReader:
         wordings = grammar(chinese=has_han(text))
         if len(tokens) > _MOST_TOKENS or not wordings.may_match(tokens):
             return None
+        if text.count(".") > max(text.count(" "), 2) and "..." not in text:
+            return None  # a file's name, or an address
         sentence = Sentence(self._catalog, wordings, text, tokens)
         if all(phrase.rule in self._idle and len(phrase.meanings) < 2 for phrase in sentence.phrases):
             return None
@@ -62,7 +65,7 @@ def _read(sentence: Sentence) -> Stated | None:
     operators.read_roles(sentence)
     operators.read_negations(sentence)
     _settle_asking(sentence)
-    terms = sentence.catalog.terms(_words(sentence)) if sentence.having(*WORDS) else []
+    terms = _settle_names(sentence)
     if len(terms) > _MOST_WORDS:
         return None
     read_order(sentence, terms)
@@ -100,6 +103,20 @@ def _settle_asking(sentence: Sentence) -> None:
             phrase.rule = "word" if (is_among_words or phrase.rule == "not") and not is_glue else "glue"
 
 
+def _settle_names(sentence: Sentence) -> list[Term | None]:
+    """Gives the terms of the words that no wording took. A name beside a title is one of those words."""
+    if not sentence.having(*WORDS):
+        return []
+    terms = sentence.catalog.terms(_words(sentence))
+    is_title = (
+        not all(terms) or is_mostly_titles(terms) or any(map(sentence.is_title, sentence.having("words")))
+    )
+    names = [each for each in sentence.phrases if each.person and (is_title or each.person.by_surname)]
+    for phrase in names:
+        phrase.rule, phrase.person = "words", None
+    return sentence.catalog.terms(_words(sentence)) if names else terms
+
+
 def _settle_wordings(sentence: Sentence, terms: list[Term | None]) -> None:
     """Gives each wording its constraint, or turns it back into words."""
     catalog = sentence.catalog
@@ -107,47 +124,22 @@ def _settle_wordings(sentence: Sentence, terms: list[Term | None]) -> None:
         not terms and sentence.having("period")
     )
     wordings = [each for each in sentence.phrases if each.rule in RULES and not each.constraint]
-    for phrase in [each for each in wordings if not _is_meant(sentence, each, terms)]:
+    for phrase in [each for each in wordings if not is_meant(sentence, each, terms)]:
         phrase.rule = "glue" if phrase.rule in NOUNS else "words"
     for phrase in wordings:
         if phrase.rule in _VAGUE_YEARS and is_dated:
             phrase.rule = "filler"  # "classic 80s horror"
         elif phrase.rule in RULES:
             phrase.constraint = meant(catalog, phrase.meanings, phrase.values)
+            if phrase.rule == "mood" and phrase.constraint and sentence.having("genre"):
+                phrase.constraint = _within_genre(phrase.constraint)
             if not phrase.constraint and phrase.rule not in NOUNS:
                 phrase.rule = "needless" if phrase.rule in _OPTIONAL and not terms else "words"
 
 
-def _is_meant(sentence: Sentence, phrase: Phrase, terms: list[Term | None]) -> bool:
-    """Is it a request, given the words around it? `terms` are those of the words that no wording took."""
-    if not terms:
-        return True
-    before, after = (sentence.beside(phrase, step, frozenset()) for step in (-1, 1))
-    if phrase.rule == "genre":
-        return not (after and after.rule == "word")  # "music teacher"
-    if phrase.rule in NOUNS:
-        return phrase.rule == "films" or not is_mostly_titles(terms)  # "the office show" is a title
-    if not phrase.is_weak:
-        return True
-    is_plural = any(sentence.tokens[each.start].isascii() for each in sentence.having("films"))
-    if not all(terms):
-        return is_plural
-    if phrase.rule == "period" and phrase.values[0].low == phrase.values[0].high:
-        return is_plural  # "dune 2021" is a title and its year
-    is_han = not sentence.tokens[phrase.start].isascii()
-    if (
-        is_han
-        and phrase.stop - phrase.start == 1
-        and any(each and each.rule == "word" for each in (before, after))
-    ):
-        return False  # a character of some longer word
-    is_request = any(
-        each.constraint or (each.rule in RULES and not each.is_weak) for each in sentence.phrases
-    )
-    if is_plural or (is_request and (phrase.rule == "sort" or not is_mostly_titles(terms))):
-        return True
-    is_adjective = phrase.rule in ("origin", "period", "sort") and after is not None
-    return is_adjective and len(terms) <= 2 and not is_mostly_titles(terms)
+def _within_genre(mood: Constraint) -> Constraint:
+    """A sad cartoon need not be a drama."""
+    return replace(mood, boost=Boost(words=mood.boost.words)) if mood.boost and mood.boost.words else mood
 
 
 def _settle_people(sentence: Sentence, *, as_filters: bool) -> list[str]:
@@ -179,7 +171,7 @@ def _words(sentence: Sentence) -> str:
 def _without_asking(sentence: Sentence) -> Stated | None:
     said = [phrase for phrase in sentence.phrases if phrase.rule not in GLUE | NOUNS]
     if not said:
-        return Stated("", []) if sentence.having("films") and sentence.having("ask") else None
+        return None if all(each.is_weak for each in sentence.having("ask")) else Stated("", [])
     if not any(each.stop <= said[0].start or each.start >= said[-1].stop for each in sentence.having("ask")):
         return None
     return Stated(sentence.typed(said[0].start, said[-1].stop), [])

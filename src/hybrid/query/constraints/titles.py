@@ -12,8 +12,7 @@ _LONGEST_EXCERPT = 12
 
 def _is_trailing(phrase: Phrase) -> bool:
     """May it follow a title, as "full movie" and "2010" do?"""
-    is_year = phrase.rule == "period" and phrase.values[0].low == phrase.values[0].high
-    return is_year or phrase.rule in GLUE or phrase.rule == "film"
+    return phrase.is_bare_year or phrase.rule in GLUE or phrase.rule == "film"
 
 
 def title_inside(sentence: Sentence) -> str | None:
