@@ -34,6 +34,7 @@ def column_of(name, cells, **options):
         ("added", ["01/02/2024", "31/01/2024"], "date", [[moment(2024, 2, 1)], [moment(2024, 1, 31)]]),
         ("added", ["01/02/2024", "01/31/2024"], "date", [[moment(2024, 1, 2)], [moment(2024, 1, 31)]]),
         ("added", ["2024-01-31T12:00:00+02:00"], "date", [[moment(2024, 1, 31, 10)]]),
+        ("added", ["45322"], "date", [[moment(2024, 1, 31)]]),
         ("added_at", [1706659200, 1706659200000], "date", [[moment(2024, 1, 31)]] * 2),
         ("studio", ["A24, Film4", "Salt, Inc."], "keyword", [["A24", "Film4"], ["Salt, Inc."]]),
         ("studio", [["A, B"], "Tom &amp; Co"], "keyword", [["A, B"], ["Tom & Co"]]),
@@ -156,6 +157,11 @@ def test_a_film_gives_back_its_row():
     movies, columns, *_ = read_catalog(rows)
     assert [source_row(movie, columns) for movie in movies] == rows
     assert movies[-1].source == {}
+
+
+def test_an_embedding_is_kept_for_the_source_row_alone():
+    (movie,), columns, *_ = read_catalog([row := {"id": "1", "title": "Up", "vector": [0.25] * 384}])
+    assert (movie.extra, source_row(movie, columns)) == ({}, row)
 
 
 def test_netflix(shared):

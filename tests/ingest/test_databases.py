@@ -1,5 +1,6 @@
 """Catalogues in SQLite, PostgreSQL and Elasticsearch."""
 
+import json
 import os
 import shutil
 import sqlite3
@@ -11,7 +12,7 @@ from pathlib import Path
 
 import pytest
 from sqlalchemy import NullPool, create_engine
-from support import servers, unavailable
+from support import command, servers, unavailable
 
 from hybrid.errors import HybridError, InputError, RequestError
 from hybrid.ingest.catalog.source_rows import source_row
@@ -76,8 +77,8 @@ def postgresql():
         Path(folder, "password").write_text(PASSWORD)
 
         def run(program, *args):
-            command = [programs / program, "-D", f"{folder}/data", *args]
-            subprocess.run(command, user=user, cwd=folder, stdout=subprocess.DEVNULL, check=True)
+            words = [programs / program, "-D", f"{folder}/data", *args]
+            subprocess.run(words, user=user, cwd=folder, stdout=subprocess.DEVNULL, check=True)
 
         run("initdb", "-U", "ann", "-A", "scram-sha-256", "--pwfile=password", "-E", "UTF8", "--no-sync")
         run("pg_ctl", "start", "-l", "log", "-o", f"-p {port} -h 127.0.0.1 -k {folder} -c fsync=off")
@@ -151,3 +152,13 @@ def test_an_index_is_read_whole_under_its_own_ids(read_index):
 def test_an_id_column_beats_the_documents_id(read_index):
     (movie,), columns, *_ = read_index({"x": {"movie_id": 7, "title": "Up"}})
     assert (movie.id, source_row(movie, columns)) == ("7", {"movie_id": 7, "title": "Up"})
+
+
+def test_the_command_indexes_an_existing_index(read_index, run_hybrid, es_url, index_name):
+    read_index({"a": {"title": "Up", "year": 2009}, "b": {"title": "Heat", "year": 1995}})
+    where = command.on(f"{index_name}-search", es_url)
+    built = run_hybrid("index", f"elasticsearch:{index_name}", *where)
+    assert built.code == 0 and "id <- _id" in built.stderr, built.stderr
+    assert json.loads(run_hybrid("query", "heat", "--json", *where).stdout)["hits"][0]["id"] == "b"
+    missing = run_hybrid("index", f"elasticsearch:{index_name}-gone", *where)
+    assert missing.code and f"{index_name}-gone" in missing.stderr and "Traceback" not in missing.stderr

@@ -109,6 +109,7 @@ SAVED = {
     "json lines with commas": LINES.replace("}\n", "},\n"),
     "json array": json.dumps(RECORDS, indent=2),
     "json from powershell": json.dumps(RECORDS).encode("utf-16"),
+    "json in a fence": f"```json\n// films\n{json.dumps(RECORDS)}\n```\n",
     "json from jq": "\n".join(json.dumps(record, indent=2) for record in RECORDS),
     "json from an api": json.dumps({"name": "Top films", "page": 1, "results": RECORDS}),
     "json by id": json.dumps({row[0]: dict(zip(HEADER[1:], row[1:], strict=True)) for row in ROWS}),

@@ -54,6 +54,7 @@ def parquet_bomb(path):
 def endless_line(path):
     with path.open("wb") as file:
         file.write(b"id,title\n1,Up\n2,")
+        file.writelines([b"x" * 1_000_000] * 101)
         file.truncate(1_000_000_000)
 
 

@@ -1,19 +1,18 @@
 """One cell as text, an id, a number or a list. Each raises ValueError for a cell that is not one."""
 
 import ast
-import html
 import json
 import math
 import re
 import sys
 import unicodedata
 from decimal import Decimal
-from html.entities import html5
 from typing import Any
 
 import msgspec
 
 from hybrid.ingest.limits import MAX_ID_BYTES, MAX_NESTING
+from hybrid.ingest.scraped import unescaped
 
 # What exports write for "nothing". Only IMDb's is safe everywhere: there are films called "None".
 _NULL = "\\N"
@@ -33,13 +32,6 @@ _STRUCTURED = re.compile(r"""\[\s*[\[\]{"'\d].*(?<=\])|\{\s*["'].*\}""", re.DOTA
 _TITLE_BREAK = re.compile(r"[|\n]| / |/(?=[^\x00-\u2e7f])|(?<=[^\x00-\u2e7f])/")
 _FIRM_BREAK = re.compile(rf", ?\n|{_TITLE_BREAK.pattern}|[;；、]")
 _COMMA = re.compile(r"[,，](?! ?(?:[JS]r|III?|Inc|Ltd|LLC|(?:\w+ )?Republic of)\b)")
-LABEL = re.compile(
-    r"([导導]演|主演|演[员員]|[编編][剧劇]|[类類]型|上映(?:[时時][间間]|日期)|年份|片[长長]|[时時][长長]|[评評]分|又名"
-    r"|(?:制片|製片)?[国國]家(?:/地[区區])?|地[区區]|[语語]言|[标標][签籤]|官方[网網]站|IMDb(?:链接)?"
-    r"|\b(?:(?:Director|Writer|Star|Actor|Genre|Language)s?|Starring|Cast|Directed by|Written by"
-    r"|Votes|Rating|Year|Release Date|Runtime|Country))\s*[:：]\s*"
-)
-_ENTITY = re.compile(r"&(?:amp;)?(?:[a-zA-Z]{2,8}\d{0,2}|#\d{1,7}|#[xX][\da-fA-F]{1,6});")
 _NAME_KEYS = ("name", "Name", "title", "tag", "Title", "value", "person")
 
 
@@ -57,22 +49,6 @@ def text(cell: Any) -> str:
         cell.encode()  # a lone surrogate, or a byte that was not text, is a UnicodeError
         cell = " ".join(_CONTROLS.sub("", cell).split())
     return "" if cell == _NULL else unicodedata.normalize("NFC", cell.strip())
-
-
-def unlabelled(cell: Any) -> Any:
-    """A scraper keeps the page's label with the value: "主演：周明岚"."""
-    return (
-        cell.lstrip()[label.end() :]
-        if isinstance(cell, str) and (label := LABEL.match(cell.lstrip()))
-        else cell
-    )
-
-
-def unescaped(cell: Any) -> Any:
-    """Without HTML entities. Only whole ones: "R&B" and an address's "&copy=1" are text."""
-    if isinstance(cell, str) and "&" in cell:
-        return _ENTITY.sub(lambda entity: _character(entity[0]), cell)
-    return cell
 
 
 def is_translated(cell: dict[str, Any]) -> bool:
@@ -187,7 +163,7 @@ def _are_clean(found: list[Any]) -> bool:
         joined = " ".join(found)
     except TypeError:
         return False
-    return text(joined) == joined and not _ENTITY.search(joined)
+    return text(unescaped(joined)) == joined
 
 
 def _name(item: Any) -> Any:
@@ -199,18 +175,6 @@ def _name(item: Any) -> Any:
     ):
         raise ValueError("no name")
     return next((_name(item[key]) for key in keys if item[key]), None)
-
-
-def _character(entity: str) -> str:
-    """Scrapers often escape twice: "&amp;#39;"."""
-    single = entity.replace("&amp;", "&") if entity.count(";") > 1 else entity
-    return (
-        html.unescape(single)
-        if single[1] == "#" or single[1:] in html5
-        else html.unescape(entity[:5]) + entity[5:]
-        if single != entity
-        else entity
-    )
 
 
 def _spelt(cell: Any) -> str:

@@ -7,9 +7,9 @@ from statistics import fmean
 from typing import Any
 
 from hybrid.analysis.genres import is_genre
-from hybrid.ingest import cells, dates
-from hybrid.ingest.catalog import credits, details
-from hybrid.ingest.catalog.genres import genres_in
+from hybrid.ingest import cells, dates, scraped
+from hybrid.ingest.catalog.fields import credits, details
+from hybrid.ingest.catalog.fields.genres import genres_in
 from hybrid.ingest.catalog.names import TITLE_NAMES
 from hybrid.ingest.headers import ranked, squeeze
 from hybrid.schema.columns import Column
@@ -50,7 +50,7 @@ def _share(found: list[Any], test: Callable[[Any], object]) -> float:
     passed = 0
     for cell in found:
         with suppress(ValueError, OverflowError):
-            passed += bool(test(cells.unlabelled(cell)))
+            passed += bool(test(scraped.unlabelled(cell)))
     return passed / len(found)
 
 

@@ -23,7 +23,11 @@ _FIELD_TYPES: dict[str | None, ColumnType] = {
 }
 _STRAYS = 0.02  # the share of cells that may be of another type: a few shifted rows do not make text of it
 _CODE = re.compile(r"0\d+|\d{16,}")  # digits that a number would lose
-_TIMELY = re.compile(r"date|timestamp|[_ ]at$|(?-i:[a-z]At$)|(?:^|[._ ])(?:from|until|since)$", re.IGNORECASE)
+_TIMELY = re.compile(
+    r"(?<!candi)date|timestamp|added|created|modified"
+    r"|[_ ]at$|(?-i:[a-z]At$)|(?:^|[._ ])(?:from|until|since)$",
+    re.IGNORECASE,
+)
 _UNNAMED = re.compile(r"column \d+")
 _NO_LIST = re.compile(r"[!?。！？…]$|\b[a-z]+\.$|://")
 _WORDS_IN_ITEM = 4
@@ -198,13 +202,19 @@ def _possible_types(name: str, values: Counter[Any]) -> Iterator[ColumnType]:
     if words & {"true", "false", "yes", "是", "否"} or words >= {"t", "f"} or words >= {"y", "n"}:
         yield "boolean"
     if values and not any(isinstance(cell, str) and _CODE.fullmatch(cell) for cell in values):
-        if _TIMELY.search(name) and all(abs(as_number(cell) or 0) > 10**7 for cell in values):
+        if _TIMELY.search(name) and all(map(_may_be_moment, values)):
             yield "date"
         if not any(isinstance(cell, int) and abs(cell) > 2**53 for cell in values):
             yield "number"
     if any(isinstance(cell, str) and dates.DATE.search(cell, 0, 40) for cell in values):
         yield "date"
     yield "keyword"
+
+
+def _may_be_moment(cell: Any) -> bool:
+    """A Unix time, or a spreadsheet's day between 1982 and 2064."""
+    number = as_number(cell) or 0
+    return abs(number) > 10**7 or 30_000 < number < 60_000
 
 
 def _strays(values: Counter[Any], kind: str, notation: str | None, share: float) -> Counter[Any] | None:

@@ -7,7 +7,7 @@ import msgspec
 import xxhash
 
 from hybrid.ingest import cells
-from hybrid.ingest.catalog.details import read_details
+from hybrid.ingest.catalog.fields.details import read_details
 from hybrid.ingest.catalog.inference import check_types, infer_columns
 from hybrid.ingest.catalog.names import GENRE_FLAGS, MOVIES
 from hybrid.ingest.catalog.rows import NOT_TEXT, cell_at

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from hybrid.ingest import cells
-from hybrid.ingest.catalog.details import read_details
+from hybrid.ingest.catalog.fields.details import read_details
 from hybrid.ingest.catalog.inference import check_types, infer_columns, retyped
 from hybrid.ingest.catalog.movies import fingerprint
 from hybrid.ingest.catalog.names import MOVIES

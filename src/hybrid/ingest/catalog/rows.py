@@ -6,18 +6,19 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from hybrid.analysis.genres import genre_name
-from hybrid.ingest import cells, dates
-from hybrid.ingest.catalog import credits, details
-from hybrid.ingest.catalog.genres import genres_in
+from hybrid.ingest import cells, dates, scraped
+from hybrid.ingest.catalog.fields import credits, details
+from hybrid.ingest.catalog.fields.genres import genres_in
+from hybrid.ingest.catalog.fields.titles import read_title
 from hybrid.ingest.catalog.names import GENRE_FLAGS
 from hybrid.ingest.catalog.source_rows import keep_source
-from hybrid.ingest.catalog.titles import read_title
 from hybrid.ingest.limits import MAX_ID_BYTES, MAX_NESTING, MAX_TITLE_CHARACTERS
 from hybrid.ingest.table import Table
 from hybrid.schema.columns import ALSO_EXTRA, PEOPLE, Column
 from hybrid.schema.movie import Movie
 
 NOT_TEXT = "left out for holding bytes or escapes that are not text"
+_EMBEDDING = 64  # numbers in one list
 _REGION = re.compile(r"\s?[(（](?:港|台|臺|港/台|新|豆友译名)[)）]$")
 _MARKUP = re.compile(r"</?(?:p|b|i|em|strong|a|span|div|br)\b[^<>]*>")
 _PLOT_LABEL = re.compile(r"\s*(?:(?:[剧劇]情)?[简簡]介|Plot|Synopsis)\s*[:：]")
@@ -108,7 +109,7 @@ class RowReader:
         titles = [
             text
             for name in given
-            if not isinstance(name, list | dict) and (text := cells.text(cells.unescaped(name)))
+            if not isinstance(name, list | dict) and (text := cells.text(scraped.unescaped(name)))
         ]
         if not titles and whole:
             self._notes.add("left out for having no title", line)
@@ -159,7 +160,7 @@ def _set(movie: Movie, field: str, cell: Any) -> None:
             if name in PEOPLE:
                 _set(movie, name, part)
         return
-    cell = cells.unescaped(cell if field in ("plot", "tags") else cells.unlabelled(cell))
+    cell = scraped.unescaped(cell if field in ("plot", "tags") else scraped.unlabelled(cell))
     if field in _SINGLE:
         if not getattr(movie, field) and (value := _SINGLE[field](cell)):
             setattr(movie, field, value)
@@ -207,9 +208,15 @@ def _rating(cell: Any) -> float | None:
 
 def _extra(cell: Any) -> Any:
     value = cells.json_value(cells.structure(cell))
+    if (
+        isinstance(value, list)
+        and len(value) >= _EMBEDDING
+        and all(type(item) in (int, float) for item in value)
+    ):
+        return None  # it stays in the source row, but would swell every hit
     if not isinstance(value, str):
         return value
-    value = cells.unescaped(value)
+    value = scraped.unescaped(value)
     return None if value in ("", "\\N") else sys.intern(value) if len(value) < 20 else value
 
 

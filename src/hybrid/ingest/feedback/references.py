@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from hybrid.ingest import cells
+from hybrid.ingest.catalog.fields.titles import read_title
 from hybrid.ingest.catalog.names import TITLE_NAMES
-from hybrid.ingest.catalog.titles import read_title
 from hybrid.ingest.formats.grid import BulkColumn
 from hybrid.ingest.headers import ranked, squeeze
 from hybrid.ingest.table import Table

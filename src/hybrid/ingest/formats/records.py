@@ -15,7 +15,7 @@ from hybrid.ingest.headers import Schema
 from hybrid.ingest.limits import MAX_JSON_DOCUMENT_BYTES, MAX_NESTING
 from hybrid.ingest.notes import Notes
 
-_VALUE = re.compile(r"[^\s,]")
+_BETWEEN_VALUES = re.compile(r"(?:[\s,]++|(?:#|//|```).*)*+")
 
 
 def from_lines(text: Text, notes: Notes) -> Iterator[Batch]:
@@ -57,11 +57,11 @@ _DECODERS: tuple[Callable[[str], Any], ...] = (msgspec.json.decode, _decode_loos
 
 
 def _values(document: str, notes: Notes) -> Iterator[Any]:
-    """One value as a rule; jq prints several in a row."""
+    """One value as a rule; jq prints several in a row, and people put comments or a fence around them."""
     decoder, end = json.JSONDecoder(strict=False, object_hook=plain if '"$' in document else None), 0
-    while start := _VALUE.search(document, end):
+    while (start := _BETWEEN_VALUES.match(document, end)) and start.end() < len(document):
         try:
-            value, end = decoder.raw_decode(document, start.start())
+            value, end = decoder.raw_decode(document, start.end())
         except json.JSONDecodeError as error:
             raise notes.error(
                 f"the JSON is broken at column {error.colno} ({error.msg}): mend it.", error.lineno

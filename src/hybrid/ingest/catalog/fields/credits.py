@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from hybrid.analysis.genres import is_genre
-from hybrid.ingest import cells
+from hybrid.ingest import cells, scraped
 from hybrid.ingest.catalog.names import MOVIES
 from hybrid.ingest.headers import squeeze
 
@@ -70,7 +70,7 @@ def crew(cell: Any) -> Credits:
 
 
 def is_info(cell: Any) -> bool:
-    return isinstance(cell, str) and bool(cells.LABEL.match(cell.lstrip())) and len(list(info(cell))) > 1
+    return isinstance(cell, str) and bool(scraped.LABEL.match(cell.lstrip())) and len(list(info(cell))) > 1
 
 
 def info(cell: str) -> Iterator[tuple[str, str]]:
@@ -85,7 +85,7 @@ def info(cell: str) -> Iterator[tuple[str, str]]:
                 ("countries", "/".join(words[:genres])),
                 ("genres", "|".join(words[genres:])),
             ]
-    parts = cells.LABEL.split(cell)
+    parts = scraped.LABEL.split(cell)
     for label, value in zip(parts[1::2], parts[2::2], strict=True):
         if field := next((name for name in MOVIES.names if MOVIES.place(name, label) is not None), None):
             if field in ("directors", "actors", "writers"):

@@ -11,7 +11,7 @@ from datetime import timedelta
 from functools import lru_cache
 from typing import Any
 
-from hybrid.ingest import cells, dates
+from hybrid.ingest import cells, dates, scraped
 from hybrid.ingest.catalog.inference import doubtful_date
 from hybrid.ingest.catalog.values import as_date, as_number, cells_at
 from hybrid.ingest.headers import squeeze
@@ -130,7 +130,7 @@ def _names(row: list[Any], _: Column) -> tuple[str, ...]:
         if isinstance(cell, dict):
             keys = ("english_name", "name", "Name", "tag", *cell)
             cell = next((cell[key] for key in keys if cell.get(key) and isinstance(cell[key], str)), "")
-        for item in cells.split(cells.unlabelled(cell)):
+        for item in cells.split(scraped.unlabelled(cell)):
             names += map(cells.text, _BETWEEN_IDEOGRAPHS.split(str(item)))
     return tuple(dict.fromkeys(map(sys.intern, filter(None, names))))
 

@@ -1,0 +1,1 @@
+"""How the cells of each field are read."""
