@@ -171,7 +171,8 @@ def test_a_late_write_does_not_bring_a_deleted_index_back(library, proxy, client
     proxy.on(lambda request: request.writes_films, delete_first)
     with pytest.raises(StoreError):
         library.build()
-    assert list(client.indices.get_alias(index=f"{library.name}*").body) == [f"{library.name}.hybrid-locks"]
+    left = set(client.indices.get_alias(index=f"{library.name}*").body)
+    assert left == {f"{library.name}.hybrid-changes", f"{library.name}.hybrid-locks"}
 
 
 def test_a_rejected_film_takes_its_batch_with_it(library, proxy):

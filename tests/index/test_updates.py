@@ -5,7 +5,7 @@ from index.library import FILMS, NEWCOMER
 
 from hybrid.errors import InputError, MissingIndexError, StoreError
 from hybrid.index.info import describe
-from hybrid.index.live.writer import Deleted, Upserted
+from hybrid.index.live.outcomes import Deleted, Upserted
 from hybrid.schema.movie import Movie
 
 

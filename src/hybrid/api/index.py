@@ -5,24 +5,18 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from msgspec import Struct
-
 from hybrid.api.live import Live
 from hybrid.api.reader import IndexReader
 from hybrid.errors import RequestError
 from hybrid.index.live import curation
+from hybrid.index.live.outcomes import Deleted, Forgotten, Upserted
 from hybrid.schema.messages import parse_id
 from hybrid.schema.rules import Rule
 from hybrid.store import format1
 from hybrid.store.protocol import Store
 
 if TYPE_CHECKING:
-    from hybrid.index.live.writer import Deleted, Upserted, Writer
-
-
-class Forgotten(Struct, frozen=True):
-    ratings: int
-    events: int
+    from hybrid.index.live.writer import Writer
 
 
 class Index(IndexReader):

@@ -60,12 +60,9 @@ def _facts(found: Info) -> list[tuple[str, str]]:
         ("built", f"{about['built']}, by hybrid {about['release']}"),
         *((file["role"], f"{file['name']} ({counted(file['rows'], 'row')})") for file in about["files"]),
         ("films", f"{about['films']:,} when built"),
+        ("encoder", about.get("encoder_model") or "none"),
         ("vectors", f"{about['vectors']}, seed {about['seed']}"),
-        *(
-            (name, str(about[name]))
-            for name in ("encoder", "shards", "replicas")
-            if about.get(name) is not None
-        ),
+        *((name, str(about[name])) for name in ("shards", "replicas") if about.get(name) is not None),
         *(
             (kind[:-1], f"{key}={value}")
             for kind in ("fields", "types")

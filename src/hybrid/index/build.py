@@ -4,6 +4,7 @@ Builds take turns under the "build" lock. The "write" lock is taken only to catc
 and switch, so they go on while a build trains. Until that switch nothing that serves is touched.
 """
 
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,6 +14,8 @@ from typing import Any
 
 from msgspec.structs import asdict
 
+from hybrid.encoders.pretrained.choice import choose_encoder
+from hybrid.encoders.pretrained.encoder import Encoder
 from hybrid.errors import DamagedError, HybridError
 from hybrid.index import carry, guard
 from hybrid.index.dataset import join, with_added
@@ -23,7 +26,7 @@ from hybrid.index.options import ROLES, Options
 from hybrid.index.previous import Previous
 from hybrid.index.sources import Catalogue
 from hybrid.ingest.load import check_inputs
-from hybrid.schema.dataset import FileReport
+from hybrid.schema.dataset import Dataset, FileReport
 from hybrid.store.bundle import check_format
 from hybrid.store.protocol import Store
 from hybrid.training.train import train
@@ -84,7 +87,10 @@ class _Build:
         changes = self.in_force.without(self.retired)
         dataset = join(inputs.movies, inputs.catalogue.columns, inputs.sources, changes, settings.types)
 
-        trained = train(dataset, vectors=settings.vectors, seed=settings.seed, progress=self.progress)
+        encoder = self._choose_encoder(dataset)
+        trained = train(
+            dataset, vectors=settings.vectors, seed=settings.seed, encoder=encoder, progress=self.progress
+        )
         if self.previous.log_is_damaged:
             store.clear_log()
         _remove_unpublished(store)
@@ -94,7 +100,7 @@ class _Build:
                 trained.films,
                 trained.model,
                 trained.profiles,
-                self._about(inputs),
+                self._about(inputs, encoder),
                 {role: source for role, source in vars(inputs.sources).items() if source is not None},
                 shards=settings.shards,
                 replicas=settings.replicas,
@@ -153,11 +159,24 @@ class _Build:
             if is_overridden:
                 self.retired.add(synonyms.stamp)
 
-    def _about(self, inputs: Inputs) -> dict[str, Any]:
+    def _choose_encoder(self, dataset: Dataset) -> Encoder | None:
+        """The live model holds its encoder, so a rebuild needs no network."""
+        setting = self.settings.encoder or os.environ.get("HYBRID_ENCODER") or "auto"
+        model = (
+            self.previous.model() if setting != "none" and self.previous.about.get("encoder_model") else None
+        )
+        encoder, notes = choose_encoder(
+            setting, dataset.movies, model.encoder if model else None, self.progress
+        )
+        self.notes += notes
+        return encoder
+
+    def _about(self, inputs: Inputs, encoder: Encoder | None) -> dict[str, Any]:
         return {
             "built": datetime.now(UTC).isoformat(timespec="seconds"),
             "release": version("hybrid"),
             "films": len(inputs.movies),
+            "encoder_model": encoder and encoder.name,
             **inputs.about,
             **asdict(self.settings),
         }

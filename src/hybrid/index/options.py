@@ -1,5 +1,6 @@
 """What a build is given, and the settings that it passes on to the next."""
 
+from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
 import msgspec
@@ -63,8 +64,10 @@ class Options(Struct, frozen=True, forbid_unknown_fields=True):
 def parse_options(given: dict[str, Any], es: str | None) -> Options:
     if isinstance(role := given.get("without"), str):
         given = given | {"without": [role]}
-    if (encoder := given.get("encoder")) is not None:
-        given = given | {"encoder": str(encoder)}  # a folder may come as a Path
+    if isinstance(encoder := given.get("encoder"), str | Path):
+        folder = Path(encoder).expanduser()  # the next build may start from another
+        is_folder = encoder not in ("auto", "none", "multilingual") and folder.is_dir()
+        given = given | {"encoder": str(folder.resolve() if is_folder else encoder)}
     try:
         options = msgspec.convert(given, Options)
     except msgspec.ValidationError as error:

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from hybrid.index.live.writer import Deleted, Upserted, Writer
+from hybrid.index.live.outcomes import Deleted, Upserted
+from hybrid.index.live.writer import Writer
 from hybrid.schema.movie import Movie
 from hybrid.store.protocol import Store
 

@@ -36,11 +36,6 @@ class Reader(Protocol):
         """What was learned about one user."""
 
 
-class Update(Struct, frozen=True):
-    id: str
-    movie: Movie | None
-
-
 class Write(Struct, frozen=True, kw_only=True):
     """One live write: what it adds to the index's log, and what that changes in a generation."""
 

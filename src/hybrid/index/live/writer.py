@@ -8,13 +8,13 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 import msgspec
-from msgspec import Struct
 
 from hybrid.errors import InputError, RejectedError, RequestError
 from hybrid.index.live import records
 from hybrid.index.live.edits import EXISTS, FIELDS, cells, changed_cells, edits_of
 from hybrid.index.live.log import adopt_format1_updates
 from hybrid.index.live.matching import Namesakes
+from hybrid.index.live.outcomes import Deleted, Upserted
 from hybrid.index.live.records import FILM, RULES, USER, Changes, Edits, Rating, User, new_stamps
 from hybrid.index.live.target import Target, erase
 from hybrid.index.pseudonyms import pseudonym
@@ -27,16 +27,6 @@ from hybrid.store.protocol import GenerationGoneError, Store, Write
 
 MAX_CURATION_BYTES = 500_000  # of the synonyms' text, or the rules' JSON: every reader polls for them
 _LOWEST_STARS = 0.5
-
-
-class Upserted(Struct, frozen=True):
-    added: int
-    replaced: int  # or changed
-
-
-class Deleted(Struct, frozen=True):
-    deleted: list[str]
-    unknown: list[str]  # ids that the index did not hold
 
 
 class Writer:

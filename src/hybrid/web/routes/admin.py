@@ -7,9 +7,9 @@ from litestar.datastructures import State
 from litestar.params import FromPath
 from msgspec import Struct
 
-from hybrid.api.index import Forgotten, Index
+from hybrid.api.index import Index
 from hybrid.errors import NotFoundError, RequestError
-from hybrid.index.live.writer import Deleted, Upserted
+from hybrid.index.live.outcomes import Deleted, Forgotten, Upserted
 from hybrid.schema.rules import Rule
 from hybrid.web.binding import Call
 from hybrid.web.caller import Role
