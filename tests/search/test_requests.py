@@ -1,6 +1,5 @@
 """Modes, filters, paging, explanations and the other fields of a request."""
 
-import csv
 from collections import Counter
 
 import pytest
@@ -8,12 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import hybrid
-from hybrid import sample
 from hybrid.analysis.genres import genre_key
 from hybrid.errors import RequestError
-from hybrid.index.updates import delete
-from hybrid.query.depth import OPEN
-from hybrid.ranking.feature_table import FINER
+from hybrid.query.planning.planner import TOPIC
 
 MODES = ["ranked", "fused", "bm25", "knn"]
 BROAD = "love war family crime city man"  # matches more films than the pool holds
@@ -38,14 +34,14 @@ def test_pages_cover_the_total_once(sample_index, query, mode, sort):
         for offset in range(0, whole.total + 23, 23)
     ]
     assert [movie_id for page in pages for movie_id in ids(page)] == ids(whole)
-    assert len(set(ids(whole))) == whole.total >= OPEN.vector
+    assert len(set(ids(whole))) == whole.total >= TOPIC.vector
     assert {page.total for page in pages} == {whole.total}
     scores = [hit.score for hit in whole.hits]
     assert scores == sorted(scores, reverse=True)
 
 
 @pytest.mark.parametrize("mode", MODES)
-def test_filters_hold_in_every_leg(sample_index, mode):
+def test_filters_hold_in_every_retriever(sample_index, mode):
     wanted = {"genres": ["cOmEdY"], "year_min": 1990, "year_max": 1999, "min_rating": 3.0}
     hits = sample_index.search("love story", mode=mode, k=100, **wanted).hits
     assert hits
@@ -144,10 +140,10 @@ def test_what_is_not_text_is_refused(embedded_sample, ask, text):
 
 
 @pytest.mark.parametrize("vectors", ["fused", "word2vec", "doc2vec"])
-def test_the_vector_leg_offers_no_film_that_is_unlike_the_query(build, vectors):
+def test_the_vector_retriever_offers_no_film_that_is_unlike_the_query(build, vectors):
     index = build([{"id": "1", "title": "Alien"}, {"id": "2", "title": "Heat"}], "--vectors", vectors)
     assert [ids(index.search("alien", mode=mode)) for mode in MODES] == [["1"]] * len(MODES)
-    delete(index.store, ["1"])
+    index.delete(["1"])
     assert [index.search("alien", mode=mode).total for mode in MODES] == [0] * len(MODES)
 
 
@@ -196,13 +192,3 @@ def test_a_rare_genre_of_the_catalogues_own_is_understood(build, others):
     films += [{"id": f"again {n}", "title": "Plain", "genres": ["KIND 0"]} for n in range(5)]
     index = build([*films, {"id": "rare", "title": "Evening", "genres": ["Café-Théâtre"]}])
     assert ids(index.search("cafe theatre"))[0] == "rare"
-
-
-def test_leaving_out_the_features_without_a_weight_changes_no_score(build, monkeypatch):
-    with sample.FILMS.open(encoding="utf-8", newline="") as file:
-        index = build(list(csv.DictReader(file)))
-    assert index.searcher().model.ranker.ignored >= FINER
-    queries = ["toy story", "tom hanks 1994", "lonely robot", "comedy", "无间道"]
-    quick = [index.search(query, k=50).hits for query in queries]
-    monkeypatch.setattr("hybrid.ranking.ranker.FINER", frozenset([-1]))
-    assert all(quick) and [index.search(query, k=50).hits for query in queries] == quick

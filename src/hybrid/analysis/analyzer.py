@@ -5,7 +5,7 @@ A term is one of:
     run  星际                 a word's stem
     time_travel  星_际        a phrase: two stems, or two Chinese characters, side by side
     =toystory2               a whole title, name or tag, run together
-    ^lotr                    a title's initials
+    ^lotr  ^功                a title's initials, or one Chinese character of it
     <toy                     how a title begins, for suggesting a film that was added live
     genre:comedy  year:1995  decade:1990
     #2f9c01ab                one film, for recalling what past queries wanted
@@ -22,6 +22,7 @@ from xxhash import xxh3_64_hexdigest
 from hybrid.analysis.chinese import Segmenter
 from hybrid.analysis.genres import genre_key
 from hybrid.analysis.normalize import fold, has_han, runs
+from hybrid.analysis.scripts import characters, is_unspaced
 from hybrid.analysis.wordlists import ENGLISH_STOP, NUMBERS, STOP
 
 LONGEST_WHOLE = 201  # characters of such a term
@@ -43,9 +44,9 @@ def stems(words: Iterable[str]) -> list[str]:
 
 
 def phrases(words: Sequence[str]) -> list[str]:
-    """Chinese pairs up by character, so that any part of a title matches however it was cut."""
+    """Chinese and Thai pair up by character, so that any part of a title matches however it was cut."""
     if not "".join(words).isascii():
-        words = [piece for word in words for piece in (word if has_han(word) else [word])]
+        words = [piece for word in words for piece in (characters(word) if is_unspaced(word) else [word])]
     return [
         f"{stem(a)}_{stem(b)}" for a, b in pairwise(words) if a not in ENGLISH_STOP or b not in ENGLISH_STOP
     ]

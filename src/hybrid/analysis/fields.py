@@ -8,7 +8,7 @@ from itertools import pairwise
 from hybrid.analysis import titles
 from hybrid.analysis.analyzer import Analyzer, genre_term, handle, opening, phrases, stems, whole
 from hybrid.analysis.chinese import pinyin
-from hybrid.analysis.normalize import has_han, runs
+from hybrid.analysis.normalize import elided, has_han, runs
 from hybrid.analysis.wordlists import STOP
 from hybrid.schema.movie import Movie
 
@@ -62,7 +62,7 @@ class FieldReader:
 
     def _text(self, text: str) -> list[str]:
         words = self.analyzer.words(text)
-        return stems(words) + phrases(words)
+        return stems(words + elided(text)) + phrases(words)
 
     def _name(self, name: str) -> list[str]:
         words = self.analyzer.words(name)
@@ -79,7 +79,7 @@ class FieldReader:
         found = list(filter(self._is_used, map("_".join, pairwise(terms))))
         if has_han(plot):
             found += [pair for pair in _unknown_words(words) if not self._is_used(pair)]
-        return terms + found
+        return terms + stems(elided(plot)) + found
 
 
 def _unknown_words(words: list[str]) -> list[str]:
@@ -94,6 +94,8 @@ def _series(title: str) -> Iterator[str]:
         yield from (whole([spelling]) for spelling in titles.spellings(part))
     for name in [title, *parts[:1]]:
         yield from ("^" + letters for letters in titles.initials(name))
+    if has_han(title):
+        yield from ("^" + char for char in "".join(runs(title)) if has_han(char))
 
 
 def _facts(movie: Movie) -> list[str]:

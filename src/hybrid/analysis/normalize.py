@@ -17,6 +17,7 @@ _RUN = re.compile(
 _ASCII_RUN = re.compile("[a-z0-9]{1,64}")
 _ACRONYM = re.compile(r"\b[a-z](?:\.[a-z]\b)+")
 _ACCENT = re.compile("[\u0300-\u036f\u05b0-\u05bd\u05c1\u05c2\u064b-\u0652]")  # with Hebrew and Arabic vowels
+_ELISION = re.compile(r"\b(?:[cdjlmnst]|qu|un|[dns]?[aeu]ll)['’]([^\W\d_]{3,})", re.IGNORECASE)
 # Marks that would turn into letters ("Rocky™"), and invisible ones that would cut a word in two.
 _NOT_TEXT = re.compile("[™℠\u00ad\u200d\u2060\ufeff]")
 
@@ -63,3 +64,8 @@ def runs(text: str) -> list[str]:
     if "." in text:
         text = _ACRONYM.sub(lambda match: match[0].replace(".", ""), text)
     return (_ASCII_RUN if text.isascii() else _RUN).findall(text)
+
+
+def elided(text: str) -> list[str]:
+    """The words that stand behind an elision: "adieu" in "L'Adieu", which `runs` gives as "ladieu"."""
+    return runs(" ".join(_ELISION.findall(text))) if "'" in text or "’" in text else []

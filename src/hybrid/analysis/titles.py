@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from hybrid.analysis.chinese import pinyin
-from hybrid.analysis.normalize import has_han, runs
+from hybrid.analysis.normalize import elided, fold, has_han, runs
+from hybrid.analysis.scripts import keystrokes
 from hybrid.analysis.wordlists import ARTICLES, CHINESE_DIGITS, NUMBERS
 
 # What parts a series from its episode: a colon, a dash, "Harry Potter and the", "狄仁杰之".
@@ -34,14 +36,26 @@ def spellings(title: str) -> list[str]:
     """The title run together, as written first, then the looser ways that still name it."""
     words = runs(title)
     if not words:  # a title of symbols alone, such as "$" or "+"
-        return ["".join(title.split())]
+        return ["".join(fold(title).split())]
     short = without_article(words)
     found = ["".join(words), "".join(short), in_digits(words), in_digits(short)]
     if "and" in words:
         found.append("".join(word for word in words if word != "and"))
+    if (bare := elided(title)) and words[0] == "l" + bare[0]:
+        found.append("".join(words)[1:])
     if has_han(title):
         found.append("".join(runs(" ".join(pinyin(title)))))
+        found += ["".join(half) for half in in_each_language(words) if " " in title]
+    found.append(keystrokes(found[0]))
     return list(dict.fromkeys(filter(None, found)))
+
+
+def in_each_language(words: Sequence[str]) -> list[Sequence[str]]:
+    """The two halves of "绿皮书 Green Book", or nothing. A number belongs to the half that it follows."""
+    turns = [at for at, word in enumerate(words) if not word.isdecimal()]
+    turns = [after for before, after in pairwise(turns) if has_han(words[before]) != has_han(words[after])]
+    halves = [words[: turns[0]], words[turns[0] :]] if len(turns) == 1 else []
+    return halves if all(len("".join(half).encode()) > 3 for half in halves) else []
 
 
 def parts(title: str) -> list[str]:

@@ -39,6 +39,10 @@ class Vocabulary:
         """A term that is new since the build gets the last row, which is that of a term of one film."""
         return _IDFS.take(self.field_idfs.take(numbers, axis=0, mode="clip"))
 
+    def recurs_in(self, field: int, number: int) -> bool:
+        """Whether more than one film has the term in this field."""
+        return bool(self.field_idfs[number, field] < self.field_idfs[-1, field])
+
     def find(self, terms: Collection[str]) -> dict[str, Term]:
         """Unknown terms are left out."""
         facts = self._facts

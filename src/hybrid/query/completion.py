@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from hybrid.analysis.analyzer import opening, stem, whole
 from hybrid.analysis.normalize import runs
+from hybrid.analysis.scripts import keystrokes
 from hybrid.analysis.titles import without_article
 from hybrid.query.model import QueryModel
 from hybrid.query.parsed import Completion, ParsedQuery, clause
@@ -15,7 +16,7 @@ _TITLE_BOOST, _ENDING_BOOST = 4.0, 0.7
 
 def parse_prefix(model: QueryModel, text: str, *, corrects: bool = True) -> ParsedQuery:
     speller, words, query = model.speller, runs(text), parse(model, text, corrects=corrects)
-    found = speller.titles.complete("".join(words), _MOST_TITLES) if words else []
+    found = speller.titles.complete(keystrokes("".join(words)), _MOST_TITLES) if words else []
     titles = [whole([speller.titles[position]]) for position in found]
     found = speller.words.complete(words[-1], _LAST_WORDS) if words and not text[-1].isspace() else []
     endings = [speller.words[position] for position in found]

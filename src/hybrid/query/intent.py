@@ -8,6 +8,7 @@ from msgspec import Struct
 from hybrid.analysis import titles
 from hybrid.analysis.analyzer import genre_term, whole
 from hybrid.analysis.genres import SPELLINGS
+from hybrid.analysis.scripts import keystrokes
 from hybrid.analysis.wordlists import ARTICLES, CHATTER, CHINESE_CHATTER, DECADES, LANGUAGES, MOODS, STOP
 
 ALL_CHATTER = CHATTER | CHINESE_CHATTER
@@ -87,5 +88,9 @@ def typed_titles(words: list[str]) -> list[TypedTitle]:
     for span, year in title_spans(words):
         if span is words or not ALL_CHATTER.issuperset(span):
             written, loose = whole(span), whole([titles.in_digits(span)])
-            found.append(TypedTitle((written,) if loose == written else (written, loose), year))
-    return found
+            terms = (written,) if loose == written else (written, loose)
+            found.append(TypedTitle(terms, year))
+            if not written.isascii():
+                found.append(TypedTitle((keystrokes(written),), year))
+                found += [TypedTitle((whole(half),), year) for half in titles.in_each_language(span)]
+    return found if len(found) < 2 else list(dict.fromkeys(found))

@@ -3,24 +3,29 @@
 from msgspec.structs import replace
 
 from hybrid.analysis.analyzer import stem, whole
-from hybrid.analysis.normalize import has_han
+from hybrid.analysis.fields import Field
+from hybrid.analysis.normalize import fold, has_han
+from hybrid.query.file_names import title_in
 from hybrid.query.intent import TypedTitle
 from hybrid.query.model import QueryModel
 from hybrid.query.parsed import Clause, ParsedQuery, clause
-from hybrid.query.spelling.correct import correct, respace
+from hybrid.query.spelling.correct import correct
+from hybrid.query.spelling.titles import begun_title
+from hybrid.query.spelling.words import respace
 from hybrid.query.synonyms import expand
 from hybrid.query.tokens import is_gibberish, look_up, only_new_terms
 from hybrid.query.weights import weigh, whole_clauses
 
 MAX_WORDS = 32  # the rest of a longer query is not read
-_WANTED_BOOST = 3.0
+_WANTED_BOOST, _BEGUN_BOOST = 3.0, 2.0
+_FOR_A_TOPIC, _FOR_A_TAG = 0.8, 3.0
 
 
 def parse(model: QueryModel, text: str, *, corrects: bool = True, as_title: bool = False) -> ParsedQuery:
     """`as_title` says that the text names a film, even if it is also a genre."""
-    said = model.analyzer.words(text)[:MAX_WORDS]
+    said = model.analyzer.words(title_in(text))[:MAX_WORDS]
     if not said:
-        return _without_words(model, "".join(text.split()))
+        return _without_words(model, "".join(fold(text).split()))
     expansion = expand(model, said)
     words, unknown = respace(model, expansion.words)
     tokens = as_typed = look_up(model, words, [*expansion.terms, *map("^{}".format, unknown)])
@@ -32,12 +37,15 @@ def parse(model: QueryModel, text: str, *, corrects: bool = True, as_title: bool
     if correction is None:
         if has_han(text) and is_gibberish(tokens, text):
             tokens = only_new_terms(tokens)
-        return replace(weigh(model, tokens, expansion, as_title), said=said)
+        query = replace(weigh(model, tokens, expansion, as_title), said=said)
+        return query if as_title or not corrects else _with_begun_title(model, query)
 
-    tokens = look_up(model, correction.words[:MAX_WORDS], expansion.terms)
+    tokens = look_up(
+        model, correction.words[:MAX_WORDS], [*expansion.terms, *(it.terms[0] for it in correction.titles)]
+    )
     typed = list(dict.fromkeys(as_typed.typed + correction.titles + tokens.typed))
     tokens = replace(tokens, typed=typed, known=tokens.known | as_typed.known)
-    query = weigh(model, tokens, expansion, as_title)
+    query = weigh(model, tokens, expansion, as_title or bool(correction.titles))
     doubted = {stem(word): 1.0 for word in sorted(unknown) if stem(word) not in tokens.known}
     gap = "" if has_han("".join(correction.words)) else " "
     return replace(
@@ -48,6 +56,33 @@ def parse(model: QueryModel, text: str, *, corrects: bool = True, as_title: bool
         clauses=[*query.clauses, clause(doubted, {})] if doubted else query.clauses,
         uncorrected=len(query.clauses) if doubted else None,
     )
+
+
+def _with_begun_title(model: QueryModel, query: ParsedQuery) -> ParsedQuery:
+    """A film that led while its title was half typed stays there when the letters happen to make words."""
+    if (query.broad and not query.browsing) or len("".join(query.words).encode()) < 3:
+        return query
+    position = begun_title(model.speller, query.words, word_for_word=True)
+    if position is None or model.speller.titles.weights[position] < _prior_needed(model, query):
+        return query
+    term = whole([model.speller.titles[position]])
+    if term in query.whole_clauses:
+        return query
+    known = {**query.known, **model.vocabulary.find([term])}
+    return replace(
+        query,
+        known=known,
+        titles=[*query.titles, TypedTitle((term,))],
+        whole_clauses={**query.whole_clauses, term: len(query.clauses)},
+        clauses=[*query.clauses, clause({term: _BEGUN_BOOST}, known)],
+    )
+
+
+def _prior_needed(model: QueryModel, query: ParsedQuery) -> float:
+    """The more the words look like a topic, the better known a film must be to lead for starting with them."""
+    whole_query = query.known.get(whole(query.words))
+    is_tag = whole_query is not None and model.vocabulary.recurs_in(Field.TAGS, whole_query.number)
+    return query.topicality * (_FOR_A_TAG if is_tag else _FOR_A_TOPIC)
 
 
 def with_votes(model: QueryModel, query: ParsedQuery, hidden: list[int] | None = None) -> ParsedQuery:

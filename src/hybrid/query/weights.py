@@ -6,9 +6,10 @@ from collections.abc import Mapping, Sequence
 from hybrid.analysis import titles
 from hybrid.analysis.analyzer import phrases, whole
 from hybrid.analysis.normalize import has_han
+from hybrid.analysis.scripts import is_unspaced
 from hybrid.analysis.vocabulary import Term
 from hybrid.analysis.wordlists import MOODS
-from hybrid.query.intent import TypedTitle, fact_term, without_chatter, year_of
+from hybrid.query.intent import ALL_CHATTER, TypedTitle, fact_term, without_chatter, year_of
 from hybrid.query.model import QueryModel
 from hybrid.query.parsed import Clause, ParsedQuery, boosts_of, clause
 from hybrid.query.synonyms import Expansion
@@ -102,8 +103,18 @@ def _is_broad(tokens: Tokens) -> bool:
         return False
     if not tokens.content:
         return not tokens.whole_match()
+    if len(tokens.content) == 1 and _is_dated_title(tokens):
+        return False
     title = tokens.known.get(tokens.typed[0].terms[0])
     return not title or not title.in_titles or _is_bare_genre(tokens)
+
+
+def _is_dated_title(tokens: Tokens) -> bool:
+    """Such as "Her 2013", of which only the year is more than filler."""
+    title = tokens.known.get(whole(tokens.words[:-1]))
+    return bool(
+        year_of(tokens.words[-1]) and title and title.in_titles and tokens.words[0] not in ALL_CHATTER
+    )
 
 
 def _weight(model: QueryModel, tokens: Tokens, expansion: Expansion, at: int) -> float:
@@ -125,6 +136,8 @@ def _word_clause(
         boosts[fact or fact_term(word)] = 1.0
     elif not term and f"^{word}" in tokens.known:
         boosts[f"^{word}"] = _INITIALS_BOOST
+    if len(word) == len(tokens.content) == 1 and has_han(word):
+        boosts[f"^{word}"] = 1.0
     if word in expansion.also:
         boosts |= dict.fromkeys(expansion.also[word], _SYNONYM_BOOST)
     return clause(boosts, tokens.known, share, 0, 0, term.idf if term else model.vocabulary.rarest_idf)
@@ -141,7 +154,7 @@ def _phrase_clauses(tokens: Tokens) -> tuple[bool, list[Clause]]:
         for phrase in dict.fromkeys(tokens.phrases)
         if phrase in known or (phrase in counted and not phrase.isascii())
     ]
-    return len(counted) > 1 and has_han("".join(core)) and not _is_person(known.get(whole(core))), clauses
+    return len(counted) > 1 and is_unspaced("".join(core)) and not _is_person(known.get(whole(core))), clauses
 
 
 def _is_person(name: Term | None) -> bool:

@@ -10,12 +10,14 @@ from msgspec import structs
 from hybrid.errors import NotFoundError
 from hybrid.personal.person import load_person
 from hybrid.query.completion import parse_prefix
+from hybrid.query.external_ids import external_id
 from hybrid.query.facets import facets_from, facets_of
 from hybrid.query.filters import filter_of
 from hybrid.query.kql import parse_kql
 from hybrid.query.parsed import ParsedQuery
 from hybrid.query.parser import with_votes
 from hybrid.query.planning.plan import Plan, Selection
+from hybrid.query.planning.planner import plan_search
 from hybrid.query.sorting import sort_of
 from hybrid.query.synonyms import analyse_synonyms
 from hybrid.schema.dataset import Synonym
@@ -119,6 +121,8 @@ class Searcher:
         return self._search(pipeline, request, selection)
 
     def _search(self, pipeline: Pipeline, request: Request, selection: Selection) -> Results:
+        if film := external_id(request.query, self.reader.columns().public):
+            return pipeline.run(plan_search(parse(self.model, ""), structs.replace(selection, stated=film)))
         if (
             not request.literal and request.ids is None and (stated := read_stated(self.model, request.query))
         ) and (results := search_stated(pipeline, request.query, stated, selection)):

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from hybrid.analysis.genres import genre_key
-from hybrid.analysis.normalize import has_han, runs
+from hybrid.analysis.normalize import elided, has_han, runs
 from hybrid.analysis.titles import spellings
 from hybrid.analysis.wordlists import STOP
 from hybrid.query.spelling.lexicon import Lexicon
@@ -27,10 +27,10 @@ def learn_speller(movies: Sequence[Movie], priors: Floats) -> Speller:
     titles: dict[str, tuple[float, str]] = {}
     for movie, prior in zip(movies, priors.tolist(), strict=True):
         names = set(runs(" ".join([*movie.people, *movie.characters, *movie.genres, *movie.tags])))
-        counts.update([*names, *names, *set(runs(movie.plot))])
+        counts.update([*names, *names, *{*runs(movie.plot), *elided(movie.plot)}])
         for title in movie.title, *movie.aliases:
             words = runs(title)
-            title_words.update(words)
+            title_words.update(words + elided(title))
             title_pairs.update(pairwise(words))
             for spelling in spellings(title):  # films come best known first, so the first one stays
                 titles.setdefault(spelling[:_LONGEST_TITLE], (prior, title[:_LONGEST_TITLE]))

@@ -12,7 +12,17 @@ from rapidfuzz.process import extract
 from hybrid.schema.arrays import Blobs, Floats, Hashes, Ints
 
 _HEAD = 8  # bytes
+_LETTERS = [bytes([letter]) for letter in b"abcdefghijklmnopqrstuvwxyz"]
+_SPARE = np.array(
+    [(1 << 8 * (_HEAD - size)) - 1 for size in range(_HEAD + 1)], np.uint64
+)  # a head's unused bits
+_LIKELIEST = 40  # of the spellings with one head, those that are compared
 _MAX_SCAN = 3000  # spellings compared on each side, which bounds the cost of a short word
+
+
+def prefix_distance(text: str, whole: str, most: int) -> int:
+    """The fewest edits that make the text a start of the whole, if they are at most so many."""
+    return min(OSA.distance(text, whole[: len(text) + more]) for more in range(-most, most + 1))
 
 
 @dataclass
@@ -36,6 +46,20 @@ class Shelf:
             first = bisect_left(self.lines, start, first, stop)
             stop = bisect_left(self.lines, start + b"\xff", first, stop)
         return range(first, stop)
+
+    def starting_near(self, text: str) -> list[range]:
+        """The lines whose first bytes are within one edit of the text's."""
+        start = text.encode()[: _HEAD + 1]
+        cuts = [(start[:at], start[at:]) for at in range(min(len(start), _HEAD))]
+        edited = [a + b[1:] for a, b in cuts] + [a + b[1:2] + b[:1] + b[2:] for a, b in cuts]
+        edited += [a + letter + rest for a, b in cuts for rest in (b, b[1:]) for letter in _LETTERS]
+        lows = np.array(edited, f"S{_HEAD}").view(">u8").astype(np.uint64)
+        spare = _SPARE.take(np.fromiter(map(len, edited), np.intp), mode="clip")
+        firsts, stops = self.heads.searchsorted(lows), self.heads.searchsorted(lows | spare, "right")
+        found = (stops > firsts).nonzero()[0]
+        return list(
+            {range(*ends) for ends in zip(firsts[found].tolist(), stops[found].tolist(), strict=True)}
+        )
 
     def near(self, text: str, prefix: str, edits: int) -> list[tuple[int, int]]:
         """The place and distance of each line that starts with `prefix` and is within so many edits."""
@@ -70,11 +94,22 @@ class Lexicon:
     def __getitem__(self, position: int) -> str:
         return self.forwards.lines[position].decode()[:-1]
 
+    def find(self, text: str) -> int | None:
+        span = self.forwards.starting(text)
+        return span[0] if span and self[span[0]] == text else None
+
     def complete(self, prefix: str, k: int) -> list[int]:
         """The positions of the likeliest spellings that start with `prefix`."""
-        span = self.forwards.starting(prefix)
-        if not span or not k:
-            return []
+        return self._likeliest(self.forwards.starting(prefix), k)
+
+    def complete_near(self, text: str, edits: int) -> list[int]:
+        """The likely spellings that start within so many edits of the text, at most one in its head."""
+        found = {at for span in self.forwards.starting_near(text) for at in self._likeliest(span, _LIKELIEST)}
+        return [at for at in sorted(found) if prefix_distance(text, self[at], edits) <= edits]
+
+    def _likeliest(self, span: range, k: int) -> list[int]:
+        if len(span) < 2 or not k:
+            return list(span[:k])
         costs = -self.weights[span.start : span.stop]
         cheap = (costs <= np.partition(costs, min(k, len(span)) - 1)[min(k, len(span)) - 1]).nonzero()[0]
         return [span[at] for at in cheap[costs[cheap].argsort(kind="stable")[:k]].tolist()]
