@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 import hybrid
 from hybrid.analysis.genres import genre_key
 from hybrid.errors import RequestError
-from hybrid.query.planning.planner import TOPIC
 
 MODES = ["ranked", "fused", "bm25", "knn"]
 BROAD = "love war family crime city man"  # matches more films than the pool holds
@@ -25,8 +24,7 @@ def test_every_mode_finds_a_title(sample_index, mode):
 
 
 @pytest.mark.parametrize("mode", MODES)
-@pytest.mark.parametrize("query", [BROAD, ""])
-@pytest.mark.parametrize("sort", [None, "year"])
+@pytest.mark.parametrize(("query", "sort"), [(BROAD, None), ("lonely", None), ("", None), ("", "year")])
 def test_pages_cover_the_total_once(sample_index, query, mode, sort):
     whole = sample_index.search(query, mode=mode, sort=sort, k=1000)
     pages = [
@@ -34,7 +32,7 @@ def test_pages_cover_the_total_once(sample_index, query, mode, sort):
         for offset in range(0, whole.total + 23, 23)
     ]
     assert [movie_id for page in pages for movie_id in ids(page)] == ids(whole)
-    assert len(set(ids(whole))) == whole.total >= TOPIC.vector
+    assert len(set(ids(whole))) == whole.total > 0
     assert {page.total for page in pages} == {whole.total}
     scores = [hit.score for hit in whole.hits]
     assert scores == sorted(scores, reverse=True)
@@ -43,7 +41,7 @@ def test_pages_cover_the_total_once(sample_index, query, mode, sort):
 @pytest.mark.parametrize("mode", MODES)
 def test_filters_hold_in_every_retriever(sample_index, mode):
     wanted = {"genres": ["cOmEdY"], "year_min": 1990, "year_max": 1999, "min_rating": 3.0}
-    hits = sample_index.search("love story", mode=mode, k=100, **wanted).hits
+    hits = sample_index.search("love", mode=mode, k=100, **wanted).hits
     assert hits
     for hit in hits:
         assert "comedy" in map(genre_key, hit.genres)

@@ -38,7 +38,7 @@ def keystrokes(text: str) -> str:
 
 @cache
 def _keys(jamo: str) -> str:
-    """Until the next vowel comes, a keyboard cannot tell a syllable's last consonant from the next's first."""
+    """Until a vowel comes, a keyboard cannot tell a syllable's last consonant from the next's first."""
     _, kind, name = unicodedata.name(jamo).split(" ", 2)
     kind, name = ("JUNGSEONG", _TWO_KEYS.get(name, name)) if kind == "JUNGSEONG" else ("CHOSEONG", name)
     try:

@@ -25,32 +25,33 @@ class IndexReader:
         return self.answer(parse_request({"query": query, **fields}))
 
     def answer(self, request: Request) -> Response:
-        return self._ask(lambda searcher: searcher.search(request))
+        return self.ask(lambda searcher: searcher.search(request))
 
     def similar(self, id_or_title: str, **options: Any) -> Response:
         """Films like this one. Takes the filters and output options of a request."""
         checked = parse_options(id_or_title, options)
-        return self._ask(lambda searcher: searcher.similar(id_or_title, checked))
+        return self.ask(lambda searcher: searcher.similar(id_or_title, checked))
 
     def suggest(self, text: str, k: int = 8, filter: str | None = None) -> Response:
         """The films that someone who has typed this much may be after."""
         request = parse_request({"query": text, "k": k, "filter": filter, "highlight": True})
-        return self._ask(lambda searcher: searcher.suggest(request))
+        return self.ask(lambda searcher: searcher.suggest(request))
 
     def movie(self, movie_id: str, filter: str | None = None) -> Movie:
         movie_id, kql = parse_id(movie_id), parse_filter(filter)
-        if movie := self._ask(lambda searcher: searcher.movies([movie_id], kql).get(movie_id)):
+        if movie := self.ask(lambda searcher: searcher.movies([movie_id], kql).get(movie_id)):
             return movie
         raise NotFoundError(f"No film has the id {movie_id!r}: search for its title to find the id.")
 
     def columns(self) -> list[Column]:
         """The catalogue's columns, but for the hidden ones."""
-        columns = self._ask(lambda searcher: searcher.reader.columns()).public
+        columns = self.ask(lambda searcher: searcher.reader.columns()).public
         return [column for column in columns.source if columns.column(column.name)]
 
     def searcher(self) -> Searcher:
         """The live generation's model and films."""
-        return self._ask(lambda searcher: searcher)
+        return self.ask(lambda searcher: searcher)
 
-    def _ask[T](self, question: Callable[[Searcher], T]) -> T:
+    def ask[T](self, question: Callable[[Searcher], T]) -> T:
+        """The question is answered wholly from one generation."""
         return self._live.ask(lambda searcher: question(self._view(searcher)))

@@ -14,7 +14,7 @@ _MOST_TITLES, _LAST_WORDS = 20, 3
 _TITLE_BOOST, _ENDING_BOOST = 4.0, 0.7
 
 
-def parse_prefix(model: QueryModel, text: str, *, corrects: bool = True) -> ParsedQuery:
+def parse_prefix(model: QueryModel, text: str, corrects: bool) -> ParsedQuery:
     speller, words, query = model.speller, runs(text), parse(model, text, corrects=corrects)
     found = speller.titles.complete(keystrokes("".join(words)), _MOST_TITLES) if words else []
     titles = [whole([speller.titles[position]]) for position in found]

@@ -59,7 +59,7 @@ def parse(model: QueryModel, text: str, *, corrects: bool = True, as_title: bool
 
 
 def _with_begun_title(model: QueryModel, query: ParsedQuery) -> ParsedQuery:
-    """A film that led while its title was half typed stays there when the letters happen to make words."""
+    """A film that led while its title was half typed stays there when the letters make words."""
     if (query.broad and not query.browsing) or len("".join(query.words).encode()) < 3:
         return query
     position = begun_title(model.speller, query.words, word_for_word=True)

@@ -1,6 +1,6 @@
 """The one way from a plan to a list: retrieve, then rank. Every kind of search, and training, goes it."""
 
-from itertools import chain, compress
+from itertools import chain
 
 import numpy as np
 from msgspec import Struct
@@ -17,7 +17,7 @@ from hybrid.ranking.scored import Scored, named
 from hybrid.schema.arrays import Floats
 from hybrid.schema.filters import ALL, Filter
 from hybrid.schema.messages import Understood
-from hybrid.schema.record import KEY_BYTES, stored_fields
+from hybrid.schema.record import KEY_BYTES
 from hybrid.search.listing import Listing
 from hybrid.search.model import Model
 from hybrid.store.candidates import Candidates
@@ -38,19 +38,7 @@ class Recall(Struct, frozen=True):
 
     @property
     def total(self) -> int:
-        """The store counts the text's matches. A film that only its vector found is one more."""
-        text = self.plan.retrieval.text
-        if text is None:
-            return len(self.films)
-        if not any(self.found.vectors) or self.plan.retrieval.vectors[0].pre_filter is None:
-            return self.found.total
-        known = min(len(self.found.text), self.plan.depth)  # the text's own come first
-        others = list(
-            compress(self.films.records[known:], ~self.plan.required.is_met(self.impacts[..., known:]))
-        )
-        if self.plan.pinned:
-            others = [record for record in others if stored_fields(record).id not in self.plan.pinned]
-        return self.found.total + len(others)
+        return self.found.total + self.found.vector_total if self.plan.retrieval.text else len(self.films)
 
 
 class Results(Struct, frozen=True):
@@ -61,6 +49,7 @@ class Results(Struct, frozen=True):
     like: Candidates | None = None
     stated: Filter = ALL  # what the text's constraints came to
     understood: list[Understood] = []
+    user_known: bool | None = None
 
 
 class Pipeline(Struct, frozen=True):
@@ -70,7 +59,7 @@ class Pipeline(Struct, frozen=True):
 
     def retrieve(self, plan: Plan) -> Recall:
         found = self.reader.retrieve(plan.retrieval)
-        records = chain(found.text[: plan.depth], *found.vectors)
+        records = chain(found.text[: plan.depth], *(own[: plan.vector_depth] for own in found.vectors))
         films = Candidates(list({record[:KEY_BYTES]: record for record in records}.values()))
         impacts = films.impacts([each.numbers for each in plan.query.clauses])
         if found.embeddings is None or not plan.query.embedding:
@@ -86,7 +75,7 @@ class Pipeline(Struct, frozen=True):
             return Results(plan.query, listing, total, found)
         listing = Listing.by_score(recall.films, self.score(recall))
         total -= len(recall.films) - len(listing.records)
-        if rest := found.text[plan.depth :]:
+        if rest := _beyond(recall):
             scores = [listing.scores[-1] - _STEP * step for step in range(1, len(rest) + 1)]
             listing = listing.then(Listing.in_order(rest, scores, "recall order"))
         return Results(plan.query, listing, total, found, plan.like)
@@ -109,7 +98,12 @@ class Pipeline(Struct, frozen=True):
                     "keywords and popularity", np.array(recall.found.text_scores[: len(films)], np.float32)
                 )
             case "fused":
-                return fuse(query, films, recall.found.text[: plan.depth], [*chain(*recall.found.vectors)])
+                return fuse(
+                    query,
+                    films,
+                    recall.found.text[: plan.depth],
+                    [*chain(*recall.found.vectors)][: plan.vector_depth],
+                )
         scored = by_ranker(self.model.ranker, query, films, recall.impacts, recall.meanings)
         if query.completion:
             return scored.plus(titles.by_start(query.completion, films, recall.impacts))
@@ -124,3 +118,12 @@ class Pipeline(Struct, frozen=True):
         broad = query.broad and recall.plan.like is None
         taste = by_taste(self.model.taste_ranker, self.person, recall.films, broad=broad)
         return scored.plus(kept_to_query(taste, recall.impacts[: query.word_clauses]) if broad else taste)
+
+
+def _beyond(recall: Recall) -> list[bytes]:
+    """The matches that were not ranked. Those by their vector alone come after all of the text's."""
+    plan, found = recall.plan, recall.found
+    lists = [found.text[plan.depth :]]
+    if len(found.text) == found.total:
+        lists += [own[plan.vector_depth :] for own in found.vectors if plan.vector_depth is not None]
+    return list({record[:KEY_BYTES]: record for record in chain(*lists)}.values())

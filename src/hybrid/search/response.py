@@ -37,7 +37,9 @@ def respond(
                 {} if hit.details is None else {"plot": hit.details.get("plot", "")}
             )
             hit.highlights = {name: highlight(text, words) for name, text in texts.items()}
-    response = Response(hits, min(results.total, MAX_TOTAL), 0.0, understood=results.understood)
+    response = Response(
+        hits, min(results.total, MAX_TOTAL), 0.0, understood=results.understood, user_known=results.user_known
+    )
     if listing.records:
         response.corrected = query.corrected
     if results.like:

@@ -45,13 +45,18 @@ class VectorRetriever(Struct, frozen=True):
     # If given, the nearest are chosen among the films that pass this, and `Retrieval.filter` only narrows
     # them. So what matches does not depend on that filter.
     pre_filter: Filter | None = None
+    reach: int = 0  # with `pre_filter`, how many of the nearest match, of which the best `size` are returned
+
+    @property
+    def matching(self) -> int:
+        return self.size if self.pre_filter is None else self.reach or self.size
 
 
 class Retrieval(Struct, frozen=True):
     filter: Filter = ALL
     text: TextRetriever | None = None
     vectors: Sequence[VectorRetriever] = ()
-    # Over the films that the text retriever matches, together with those that the vector retrievers return.
+    # Over the films that the text retriever matches, together with those that the vector retrievers match.
     aggregations: Aggregations = {}
     exact_total: bool = False  # count past MAX_TOTAL, as is done anyway with aggregations
     embeddings: bool = False
@@ -64,6 +69,7 @@ class Retrieved(Struct):
     text_scores: list[float]
     total: int  # films that the text retriever matches
     vectors: list[list[bytes]]  # in the order of the request's retrievers
+    vector_total: int = 0  # films that only a vector retriever with a `pre_filter` matches
     sort_values: list[SortValues] = []  # beside `text`, if it was sorted
     aggregations: Aggregated = {}
     # If asked for, a row for each record of `text` and then of `vectors`: of length 1, or 0 if the film has

@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 from msgspec import Struct
 
 from hybrid.query.parsed import PHRASE, ParsedQuery
-from hybrid.schema.arrays import Bools, Floats
 from hybrid.schema.filters import AnyTerm, Filter, Or, all_of
 
 NAMED = 0.3  # up to this topicality, a query means certain films or people
@@ -23,14 +21,6 @@ class Required(Struct, frozen=True):
         every = all_of(*[AnyTerm([*query.clauses[at].boosts]) for at in self.every])
         instead = [term for at in self.any for term in query.clauses[at].boosts]
         return Or([every, AnyTerm(instead)]) if instead else every
-
-    def is_met(self, impacts: Floats) -> Bools:
-        """By each candidate. `impacts` is clauses x fields x films."""
-        satisfied = np.add.reduce(impacts, axis=1) > 0
-        if not self.every:
-            return np.logical_or.reduce(satisfied)
-        met: Bools = np.logical_and.reduce(satisfied.take(self.every, axis=0))
-        return met | np.logical_or.reduce(satisfied.take(self.any, axis=0)) if self.any else met
 
 
 ANY_TERM = Required()

@@ -33,5 +33,5 @@ class Plan(Struct, frozen=True):
     order: Mode | Literal["sorted", "likeness"]
     depth: int  # how many of the text retriever's films are ranked; the rest follow in its order
     required: Required = ANY_TERM
-    pinned: Sequence[str] = ()
+    vector_depth: int | None = None  # likewise of a vector retriever's; None for all
     like: Candidates | None = None  # the films that `likeness` is to

@@ -14,14 +14,15 @@ class Depth(NamedTuple):
     text: int
     vector: int
     prior_weight: float = 6.0  # against BM25, in choosing the text retriever's films
+    reach: int = 0  # how many of the nearest films match, if more than are ranked
 
 
-TOPIC = Depth(70, 35)  # suits many films, and the ranker must choose
+TOPIC = Depth(70, 35, reach=200)  # suits many films, and the ranker must choose
 _BROAD = TOPIC._replace(prior_weight=30.0)  # a genre's films all match alike
 # A title or a name means few films. Their words find them, and the ranker weighs how well known they are.
 _NAME = Depth(40, 10, prior_weight=3.0)
 _PREFIX = Depth(50, 0)
-_DESCRIPTION = Depth(50, 70)
+_DESCRIPTION = Depth(50, 70, reach=200)
 _KNN_ALONE = 100
 _LEAST_Z_SCORE = 1.5  # of a film that a description matches by its embedding alone
 
@@ -38,7 +39,7 @@ def plan_search(
         match_all, wanted = True, Or([all_of(AnyTerm([*terms]), wanted), Ids(selection.pinned)])
     size = min(max(depth.text, selection.size), MAX_TOTAL)
     text = TextRetriever(terms, size, depth.prior_weight, match_all, selection.sort, wanted)
-    vector = None if selection.sort else _vector(query, selection, taste, depth.vector)
+    vector = None if selection.sort else _vector(query, selection, taste, depth)
     retrieval = Retrieval(
         all_of(selection.filter, selection.stated, *([] if ids is None else [Ids(ids)])),
         text if selection.mode != "knn" or match_all or selection.sort else None,
@@ -47,7 +48,9 @@ def plan_search(
         embeddings=query.embedding is not None and not selection.sort and selection.mode in ("ranked", "knn"),
     )
     order = "sorted" if selection.sort else selection.mode
-    return Plan(query, retrieval, order, depth.text, required, selection.pinned)
+    return Plan(
+        query, retrieval, order, depth.text, required, depth.vector if vector and vector.reach else None
+    )
 
 
 def _required(query: ParsedQuery, selection: Selection) -> Required:
@@ -73,9 +76,9 @@ def _depth(query: ParsedQuery, selection: Selection) -> Depth:
 
 
 def _vector(
-    query: ParsedQuery, selection: Selection, taste: VectorRetriever | None, size: int
+    query: ParsedQuery, selection: Selection, taste: VectorRetriever | None, depth: Depth
 ) -> VectorRetriever | None:
-    if selection.mode == "bm25" or not size:
+    if selection.mode == "bm25" or not depth.vector:
         return None
     if query.broad and selection.mode != "knn":
         # Every comedy is as close to "comedy" as the next, so only taste can tell them apart.
@@ -83,9 +86,13 @@ def _vector(
     # These films may be all that matches, so the request's filter must not bring in others in their place.
     adds_matches = selection.mode != "knn" and selection.ids is None and not query.browsing
     pre_filter = selection.stated if adds_matches else None
+    reach = depth.reach if adds_matches else 0
+    size = max(depth.vector, min(selection.size, reach))
     if query.description and (embedding := query.embedding):
         floor = _LEAST_Z_SCORE * embedding.deviation
-        return VectorRetriever("embedding", embedding.vector, size, floor=floor, pre_filter=pre_filter)
+        return VectorRetriever(
+            "embedding", embedding.vector, size, floor=floor, pre_filter=pre_filter, reach=reach
+        )
     if query.vector is None or (selection.mode == "ranked" and is_person(query)):
         return None
-    return VectorRetriever("text", query.vector, size, pre_filter=pre_filter)
+    return VectorRetriever("text", query.vector, size, pre_filter=pre_filter, reach=reach)

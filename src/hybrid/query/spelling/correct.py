@@ -1,4 +1,4 @@
-"""Corrects and finishes what was typed. A whole title is the safest guess, so it is tried before single words."""
+"""Corrects and finishes what was typed. A whole title is the safest guess, so it is tried before words."""
 
 from itertools import accumulate
 from typing import NamedTuple

@@ -28,7 +28,7 @@ def title_words(speller: Speller, position: int, typed: Sequence[str]) -> Sequen
 
 
 def begun_title(speller: Speller, words: Sequence[str], *, word_for_word: bool) -> int | None:
-    """The best-known title that starts so. One more letter of it never gives another, so it stays in the lead."""
+    """The best-known title that starts so. One more letter of it never gives another, so it keeps leading."""
     titles, typed = speller.titles, " ".join(words)
     found = titles.complete(keystrokes("".join(words)), _COMPARED)
     if word_for_word and typed.isascii():

@@ -11,6 +11,7 @@ from msgspec import Struct, field
 from hybrid.schema.arrays import Floats, unit
 from hybrid.store.retrieval import Retrieval, Retrieved, SortValues
 
+VECTOR_ONLY = "vector_only"  # the aggregation that counts `Retrieved.vector_total`
 # What stands for the sort value of a film that has none, in a field of whole numbers.
 _NO_NUMBER = frozenset({2**31 - 1, -(2**31), 2**63 - 1, -(2**63)})
 
@@ -58,9 +59,6 @@ class Answer(Struct):
             return f"only {self.shards.successful} of {self.shards.total} shards answered in full"
         return None
 
-    def records(self) -> list[bytes]:
-        return [hit.fields.record[0] for hit in self.hits.hits]
-
     def doc_ids(self) -> list[int]:
         return [hit.sort[-1] for hit in self.hits.hits]
 
@@ -80,15 +78,21 @@ class Fetched(Struct):
 
 def retrieved(request: Retrieval, answers: list[Answer]) -> Retrieved:
     """All but the aggregations."""
-    result = Retrieved([], [], 0, [answer.records() for answer in answers])
+    nearest = answers[bool(request.text) :]
+    kept = [answer.hits.hits[: each.size] for answer, each in zip(nearest, request.vectors, strict=True)]
+    result = Retrieved([], [], 0, [[hit.fields.record[0] for hit in own] for own in kept])
+    result.vector_total = sum(
+        each.aggregations[VECTOR_ONLY]["doc_count"] for each in nearest if each.aggregations
+    )
     if request.text:
         hits = answers[0].hits
-        result.text, result.total = result.vectors.pop(0), hits.total.value
+        kept.insert(0, hits.hits)
+        result.text, result.total = [hit.fields.record[0] for hit in hits.hits], hits.total.value
         result.text_scores = [hit.score or 0.0 for hit in hits.hits]
         if request.text.sort:
             result.sort_values = [_sort_values(hit.sort[:-1]) for hit in hits.hits]
     if request.embeddings:
-        result.embeddings = _embeddings([hit.fields for answer in answers for hit in answer.hits.hits])
+        result.embeddings = _embeddings([hit.fields for own in kept for hit in own])
     return result
 
 

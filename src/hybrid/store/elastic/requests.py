@@ -10,10 +10,11 @@ from xxhash import xxh32_hexdigest
 
 from hybrid.errors import RequestError
 from hybrid.schema.columns import REBUILD, Columns
-from hybrid.schema.filters import ALL, AnyTerm, DocIds, Filter, all_of, any_of
+from hybrid.schema.filters import ALL, AnyTerm, DocIds, Filter, Not, all_of, any_of
 from hybrid.schema.messages import MAX_TOTAL
 from hybrid.store.elastic import mappings
 from hybrid.store.elastic.aggregations import aggs
+from hybrid.store.elastic.answers import VECTOR_ONLY
 from hybrid.store.elastic.documents import PRIOR_PARTS, vector_json
 from hybrid.store.elastic.filters import clauses
 from hybrid.store.elastic.layout import Json, Layout
@@ -132,7 +133,7 @@ def _sort(wanted: SortKey, layout: Layout) -> Json:
 
 
 def _vector_search(request: Retrieval, retriever: VectorRetriever, shape: Shape) -> Json:
-    size = min(retriever.size, MAX_TOTAL)
+    k = min(retriever.matching, MAX_TOTAL)
     first, then = (
         (request.filter, ALL) if retriever.pre_filter is None else (retriever.pre_filter, request.filter)
     )
@@ -144,19 +145,22 @@ def _vector_search(request: Retrieval, retriever: VectorRetriever, shape: Shape)
     knn = {
         "field": f"search.{retriever.space}_vector",
         "query_vector": vector_json(retriever.space, retriever.vector),
-        "k": max(size, 1),
-        "num_candidates": max(size, shape.candidates(is_filtered)),
+        "k": max(k, 1),
+        "num_candidates": max(k, shape.candidates(is_filtered)),
         "filter": allowed,
     }
     if shape.films > mappings.HUGE_FROM and retriever.space == "text":
         knn["rescore_vector"] = {"oversample": 2}  # its graph is of int8
-    body = {"size": size, "sort": _BY_SCORE, "track_total_hits": False}
+    size = k if request.aggregations else min(retriever.size, k)  # the search that counts must know them all
+    body: Json = {"size": size, "sort": _BY_SCORE, "track_total_hits": False}
+    if retriever.pre_filter is not None:
+        others = all_of(then, Not(_matching(request.text))) if request.text else then
+        body["aggs"] = {VECTOR_ONLY: {"filter": {"bool": {"filter": clauses(others, shape.layout)}}}}
     if (floor := retriever.floor) is not None:
         # The server adds 1 to a positive inner product, and halves that for a cosine.
         length = float(np.linalg.norm(retriever.vector)) if retriever.space == "embedding" else None
         body["min_score"] = (1 + floor / length) / 2 if length else 1 + floor
-    # Across shards, the two ways below break a tie for the last place differently.
-    if then is ALL and (shape.shards == 1 or retriever.pre_filter is None):
+    if retriever.pre_filter is None:
         return body | {"query": {"knn": knn}}
     # Only the section of its own stops at k before it is narrowed: as a query, kNN may offer more.
     return body | {"knn": knn, "post_filter": {"bool": {"filter": clauses(then, shape.layout)}}}

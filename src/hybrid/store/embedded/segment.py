@@ -8,7 +8,7 @@ from typing import Self
 import msgspec
 import numpy as np
 
-from hybrid.schema.arrays import Blobs, Bools, Floats
+from hybrid.schema.arrays import Blobs, Bools, Floats, Longs
 from hybrid.schema.columns import Columns
 from hybrid.schema.filters import ALL, Filter, all_of
 from hybrid.schema.messages import MAX_TOTAL
@@ -94,7 +94,7 @@ class Segment:
 
     def nearest(self, retriever: VectorRetriever, allowed: Bools | None) -> Ranking:
         index, floor = self.vectors.get(retriever.space), retriever.floor
-        found = index.nearest(retriever.vector, retriever.size, allowed) if index else NOTHING
+        found = index.nearest(retriever.vector, retriever.matching, allowed) if index else NOTHING
         if floor is None or not len(found.rows) or found.scores.item(-1) >= floor:
             return found
         return found.where(found.scores >= floor)
@@ -124,10 +124,17 @@ class _Search:
     def answer(self) -> Retrieved:
         request, answer = self._request, Retrieved([], [], 0, [])
         by_text = [self._answer_text(request.text, answer)] if request.text else []
-        by_vector = [self._nearest(retriever) for retriever in request.vectors]
+        by_vector, others = [], [NOTHING.rows] * len(self._segments)
+        for retriever in request.vectors:
+            rankings = self._nearest(retriever)
+            by_vector.append(by_score(winners(rankings, self._doc_ids, retriever.size), self._doc_ids))
+            if retriever.pre_filter is not None or request.aggregations:
+                own = [self._not_by_text(at, ranking.rows) for at, ranking in enumerate(rankings)]
+                answer.vector_total += sum(map(len, own)) * (retriever.pre_filter is not None)
+                others = list(map(np.union1d, others, own, strict=False)) if request.aggregations else others
         answer.vectors = [self._records(hits) for hits in by_vector]
         if request.aggregations:
-            answer.aggregations = aggregate(request.aggregations, self._union(by_vector))
+            answer.aggregations = aggregate(request.aggregations, self._union(others))
         elif not request.exact_total:
             answer.total = min(answer.total, MAX_TOTAL)
         if request.embeddings:
@@ -158,7 +165,7 @@ class _Search:
         answer.text = self._records(hits)
         return hits
 
-    def _nearest(self, retriever: VectorRetriever) -> Hits:
+    def _nearest(self, retriever: VectorRetriever) -> Sequence[Ranking]:
         wanted, text = self._request.filter, self._request.text
         first = wanted if retriever.pre_filter is None else retriever.pre_filter
         allowed: list[Bools | None]
@@ -168,13 +175,16 @@ class _Search:
         else:
             allowed = [selection.mask() for selection in self._selections(first)]
         found = [segment.nearest(retriever, allowed[at]) for at, segment in enumerate(self._segments)]
-        rankings = winners(found, self._doc_ids, retriever.size)
+        rankings = winners(found, self._doc_ids, retriever.matching)
         if first is not wanted and wanted is not ALL:
             rankings = [
                 ranking.where(segment.filters.passing(wanted, ranking.rows)) if len(ranking.rows) else ranking
                 for segment, ranking in zip(self._segments, rankings, strict=True)
             ]
-        return by_score(rankings, self._doc_ids)
+        return rankings
+
+    def _not_by_text(self, segment: int, rows: Longs) -> Longs:
+        return rows[~self._queries[segment].has(rows)] if self._queries else rows
 
     def _records(self, hits: Hits) -> list[bytes]:
         records: list[bytes] = []
@@ -182,17 +192,12 @@ class _Search:
             records += segment.records.take(hits.rows[at].tolist())
         return hits.arrange(records)
 
-    def _union(self, by_vector: Sequence[Hits]) -> list[Matches]:
-        matches = []
-        for at, segment in enumerate(self._segments):
-            rows = self._queries[at].rows if self._queries else NOTHING.rows
-            for hits in by_vector:
-                others = hits.rows[at]
-                if len(rows):
-                    others = others[rows.take(rows.searchsorted(others), mode="clip") != others]
-                rows = np.sort(np.concatenate([rows, others]), kind="stable")
-            matches.append(Matches(segment.table, segment.filters, rows))
-        return matches
+    def _union(self, others: Sequence[Longs]) -> list[Matches]:
+        by_text = [query.rows for query in self._queries] or [NOTHING.rows] * len(others)
+        return [
+            Matches(segment.table, segment.filters, np.sort(np.concatenate(rows), kind="stable"))
+            for segment, *rows in zip(self._segments, by_text, others, strict=True)
+        ]
 
     def _embeddings(self, found: Sequence[Hits]) -> Floats | None:
         indexes = [segment.vectors.get("embedding") for segment in self._segments]

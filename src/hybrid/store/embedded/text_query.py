@@ -21,6 +21,7 @@ from hybrid.store.embedded.ranking import NOTHING, Ranking, best, cutoff
 from hybrid.store.retrieval import K1, TextRetriever
 
 _HALF = np.array(32)  # of a 64-bit number
+_NO_ROW = np.array([-1])
 _HEAD = 2048  # the first rows, which are scored in full to learn what a place among the best takes
 
 type _Common = list[tuple[Floats, float, float]]  # each common term's column, highest impact and weight
@@ -37,6 +38,9 @@ class TextQuery(Protocol):
     @property
     def rows(self) -> Longs:
         """The matches, rising."""
+
+    def has(self, rows: Longs) -> Bools:
+        """Which of these rows match."""
 
     def best(self) -> Ranking: ...
 
@@ -135,6 +139,11 @@ class _Narrow:
         matches[self.rows] = True
         return matches
 
+    def has(self, rows: Longs) -> Bools:
+        own = self.rows if self.count else _NO_ROW
+        found: Bools = own.take(own.searchsorted(rows), mode="clip") == rows
+        return found
+
     def best(self) -> Ranking:
         if not self.count:
             return NOTHING
@@ -173,6 +182,9 @@ class _Broad:
     def rows(self) -> Longs:
         rows: Longs = self.matches.nonzero()[0]
         return rows
+
+    def has(self, rows: Longs) -> Bools:
+        return self.matches[rows]
 
     def best(self) -> Ranking:
         rows = self._contenders().nonzero()[0]
