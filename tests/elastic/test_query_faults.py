@@ -24,7 +24,7 @@ def found(index):
     return [hit.id for hit in index.search("robot rocket").hits]
 
 
-@pytest.mark.parametrize("leg", [0, 1], ids=["text", "vector"])
+@pytest.mark.parametrize("retriever", [0, 1], ids=["text", "vector"])
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
@@ -34,10 +34,10 @@ def found(index):
         (failure(429, "es_rejected_execution_exception", "queue is full"), "queue is full"),
     ],
 )
-def test_a_partial_answer_is_an_error(built, proxy, leg, damage, message):
+def test_a_partial_answer_is_an_error(built, proxy, retriever, damage, message):
     def spoil(request):
         status, answer = proxy.forward(request)
-        answer["responses"][leg] |= damage
+        answer["responses"][retriever] |= damage
         return status, answer
 
     index = built.open()
@@ -143,11 +143,13 @@ def test_threads_never_get_each_others_answers(built):
         assert [response.hits for response in threads.map(index.search, queries)] == alone
 
 
-def test_a_new_machine_fetches_the_model_once_and_mends_its_copy(built, proxy, monkeypatch, tmp_path):
+def test_a_new_machine_fetches_the_model_once_and_repairs_its_copy(built, proxy, monkeypatch, tmp_path):
     def requests_of_a_query():
         proxy.requests.clear()
         assert built.first("red planet") == "4"
-        return [request.path.rpartition("/")[2] for request in proxy.requests if "_alias" not in request.path]
+        paths = [request.path for request in proxy.requests]
+        # Whether the generation is still live, and the synonyms and rules, are asked by the clock.
+        return [path.rpartition("/")[2] for path in paths if "_alias" not in path and "-changes/" not in path]
 
     monkeypatch.setenv("HYBRID_HOME", str(tmp_path / "elsewhere"))
     assert requests_of_a_query() == ["_mapping", "_mget", "_msearch"]
