@@ -79,7 +79,7 @@ def _with_begun_title(model: QueryModel, query: ParsedQuery) -> ParsedQuery:
 
 
 def _prior_needed(model: QueryModel, query: ParsedQuery) -> float:
-    """The more the words look like a topic, the better known a film must be to lead for starting with them."""
+    """The more the words look like a topic, the better known a film must be to lead by its start."""
     whole_query = query.known.get(whole(query.words))
     is_tag = whole_query is not None and model.vocabulary.recurs_in(Field.TAGS, whole_query.number)
     return query.topicality * (_FOR_A_TAG if is_tag else _FOR_A_TOPIC)
