@@ -156,4 +156,5 @@ def _choose_terms(corpus: Corpus, size: int) -> Longs:
     kept = candidates[
         np.where(is_word, (counts >= 2) | (in_titles[candidates] > 0), (counts >= 3) & ~is_initials)
     ]
-    return np.sort(kept[np.argsort(-everywhere[kept], kind="stable")[:_MAX_TERMS]])
+    commonest: Longs = kept[np.argsort(-everywhere[kept], kind="stable")[:_MAX_TERMS]]
+    return np.sort(commonest)
