@@ -1,13 +1,16 @@
 """Each column's type and values, the film's details, and the row that a film gives back."""
 
+import random
+from contextlib import suppress
 from datetime import UTC, datetime
 
 import pytest
 
-from hybrid.errors import RequestError
+from hybrid.errors import InputError, RequestError
 from hybrid.ingest.catalog.source_rows import source_row
 from hybrid.ingest.catalog.values import nested_objects, typed_values
-from hybrid.ingest.load import read_catalog
+from hybrid.ingest.cells import json_value
+from hybrid.ingest.load import extend_columns, read_catalog, read_patches
 
 
 def moment(*parts):
@@ -157,6 +160,35 @@ def test_a_film_gives_back_its_row():
     movies, columns, *_ = read_catalog(rows)
     assert [source_row(movie, columns) for movie in movies] == rows
     assert movies[-1].source == {}
+
+
+NAMES = "name year released genres cast crew rating votes runtime country type poster plot imdb movie x a.b"
+CELLS = [
+    *(None, True, 0, -1, 7.5, 1994, 10**12, 2**70, 1e300, "", "n/a", "Up", "1,5", "31/12/1999", "1999-13-45"),
+    *("1h 47min", "tt0000001", "/a.jpg", "[1, {}]", "导演: 甲 主演: 乙", "&amp;#0;", "(dir.)", "9" * 400),
+]
+
+
+def any_cell(chance, depth=0):
+    if (shape := chance.randrange(6 if depth < 2 else 4)) < 4:
+        return chance.choice(CELLS)
+    items = {name: any_cell(chance, depth + 1) for name in chance.sample(NAMES.split(), chance.randrange(3))}
+    return items if shape == 4 else list(items.values())
+
+
+def test_any_rows_give_films_that_give_them_back():
+    chance, read = random.Random(0), 0
+    for _ in range(300):
+        names = chance.sample(NAMES.split(), 4)
+        rows = [{"id": n, "title": "Up"} | {name: any_cell(chance) for name in names} for n in range(2)]
+        movies, columns, *_ = read_catalog(rows)
+        for movie, row in zip(movies, rows, strict=True):
+            assert source_row(movie, columns) == json_value(row)
+            read += sum(len(typed_values(movie, column)) for column in columns)
+        with suppress(InputError):
+            (patch,), _ = read_patches(rows[1:], columns)
+            assert extend_columns(columns, [patch.onto(movies[0])])[: len(columns)] == columns
+    assert read > 1_500
 
 
 def test_an_embedding_is_kept_for_the_source_row_alone():

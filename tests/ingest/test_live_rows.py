@@ -48,8 +48,12 @@ def test_a_table_in_memory_is_read_like_a_file(form):
 
 
 def test_what_is_no_table_is_named():
-    with pytest.raises(InputError, match="the films cannot be a bytes"):
+    with pytest.raises(InputError, match="The table of films cannot be a bytes"):
         load_dataset(b"title\nUp\n")
+    with pytest.raises(
+        InputError, match="The table of ratings has no user column among film: call one 'user'"
+    ):
+        read_rating_rows([{"film": 1}])
 
 
 @pytest.fixture
@@ -118,6 +122,7 @@ def test_an_empty_cell_gives_nothing_and_a_null_clears(change, write):
         ({"show_id": "s1", "runtime": "long"}, "the cell in 'runtime' is unreadable"),
         ({"show_id": "s1", "price": "free"}, "'price' is not a number"),
         ({"show_id": "s1", "title": None}, "refused for having no title"),
+        ({"show_id": {"a": 1}}, "refused for an id that is not exact text"),
         ({"price": 3}, "refused for having no title and no id"),
         ("s1", "refused for not being a whole JSON object"),
     ],

@@ -61,8 +61,8 @@ def is_translated(cell: dict[str, Any]) -> bool:
 
 def identifier(cell: Any) -> str:
     """The id as the file has it. A spreadsheet's number 1.0 is "1"."""
-    if isinstance(cell, dict) and len(cell) == 1:
-        (cell,) = cell.values()  # MongoDB's {"$oid": ...}
+    if isinstance(cell, dict):
+        cell = cell.get("$oid", cell)  # MongoDB's
     if isinstance(cell, float) and abs(cell) > 2**53:
         raise ValueError("digits were lost")
     spelt = cell.strip() if isinstance(cell, str) else _spelt(cell)

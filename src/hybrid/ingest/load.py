@@ -60,9 +60,7 @@ def load_dataset(
     """All of the steps below, in order."""
     check_inputs(ratings, tags, judgments, clicks, synonyms)
     found = read_catalog(catalog, fields=fields, types=types, encoding=encoding, sql=sql)
-    dataset = Dataset(
-        found.movies, np.zeros(len(found.movies), np.uint64), files=found.files, columns=found.columns
-    )
+    dataset = Dataset(found.movies, files=found.files, columns=found.columns)
     if (tags := found.tags if tags is None else tags) is not None:
         tagged, report = load_tags(tags, dataset.movies, fields, encoding)
         fold_tags(dataset.movies, tagged)
@@ -223,7 +221,7 @@ def _source(data: Input, name: str, encoding: str | None) -> Source | Rows:
         raise RequestError(f"The {name} cannot be read from a URL: give a file.")
     if isinstance(data, str | os.PathLike):
         return only_source(Path(data), encoding)
-    return data if isinstance(data, Source | Rows) else Rows(f"the {name}", data)
+    return data if isinstance(data, Source | Rows) else Rows(f"the {name}", data, from_program=True)
 
 
 def _files(catalog: Input, encoding: str | None, sql: str | None, request: databases.Request | None) -> Files:

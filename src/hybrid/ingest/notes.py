@@ -22,6 +22,7 @@ class _Tally:
 class Notes:
     def __init__(self, name: str) -> None:
         self.name = name
+        self.subject = name  # in a sentence about the whole
         self.unit = "line"  # what the numbers count: a sheet has rows, and a JSON array has items
         self.remarks: list[str] = []  # about the file as a whole
         self.strict = False  # whether a bad row is an error
@@ -52,7 +53,7 @@ class Notes:
         return f"{self.name}, {self.unit} {line}"
 
     def error(self, cause: str, line: int | None = None) -> InputError:
-        return InputError(f"{self.where(line)}: {cause}" if line else f"{self.name} {cause}")
+        return InputError(f"{self.where(line)}: {cause}" if line else f"{self.subject} {cause}")
 
     def too_long(self, line: int) -> InputError:
         return self.error(f"a row has at most {MAX_ROW_CHARACTERS:,} characters: shorten it.", line)

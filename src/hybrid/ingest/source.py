@@ -49,6 +49,7 @@ class Rows:
     name: str
     data: Any
     key: str | None = None  # a column that is not the source's own, and is the id if no other is
+    from_program: bool = False  # which has no command-line options to be advised of
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,9 @@ class Table:
         self.source = source
         self.schema = schema
         self.notes = Notes(source.name)
+        self._from_program = isinstance(source, Rows) and source.from_program
+        if self._from_program:
+            self.notes.subject = f"The table of {source.name.removeprefix('the ')}"
         self.header: list[str] = []
         self.fields: dict[str, str] = {}  # column -> field
 
@@ -127,7 +130,10 @@ class Table:
                 )
         for field in self.schema.required:
             if not self.column(field):
-                raise self.notes.error(
-                    f"has no {field} column among {columns}: name it with {self.schema.option(field)}=COLUMN"
-                    + ("." if self.notes.has_header else ", or add a header if those are data.")
+                advice = (
+                    f"call one {field!r}"
+                    if self._from_program
+                    else f"name it with {self.schema.option(field)}=COLUMN"
                 )
+                advice += "" if self.notes.has_header else ", or add a header if those are data"
+                raise self.notes.error(f"has no {field} column among {columns}: {advice}.")

@@ -66,7 +66,6 @@ class Dataset:
     """`movies` is ordered best known first: by votes, then by id. Tags and ratings are folded into them."""
 
     movies: list[Movie]
-    fingerprints: NDArray[np.uint64] = field(default_factory=lambda: np.zeros(0, np.uint64))
     ratings: Ratings | None = None
     judgments: list[Judged] = field(default_factory=list)
     clicks: list[Impression] = field(default_factory=list)

@@ -143,7 +143,7 @@ def _are_scores(found: list[Any], name: str) -> bool:
 
 
 _FITS: dict[str, Test] = {
-    "id": lambda found, _: _share(found, lambda cell: isinstance(cell, dict) and len(cell) > 1) < 0.5,
+    "id": lambda found, _: _share(found, lambda cell: isinstance(cell, dict) and "$oid" not in cell) < 0.5,
     "title": _are_titles,
     "year": lambda *_: True,
     "released": lambda found, _: (
