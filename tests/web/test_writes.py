@@ -7,7 +7,6 @@ from urllib.parse import quote
 
 import httpx
 import pytest
-from hybrid.web.routes.admin import MAX_BATCH_BYTES
 from support import servers
 from support.command import on
 from web.serving import ADMIN_KEY, bearer, eventually, ids, serving, write_catalogue
@@ -15,6 +14,7 @@ from web.serving import ADMIN_KEY, bearer, eventually, ids, serving, write_catal
 import hybrid
 from hybrid.errors import NotFoundError
 from hybrid.web.binding import MAX_BODY_BYTES
+from hybrid.web.routes.admin import MAX_BATCH_BYTES
 
 
 @pytest.fixture(scope="module")

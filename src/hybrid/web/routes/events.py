@@ -49,7 +49,7 @@ def _attributed(event: Event, caller: Caller) -> Event:
 
 def _sees_all(reader: IndexReader, event: Event) -> bool:
     named = {*event.shown, *event.clicked, *([event.watched] if event.watched else [])}
-    return reader.searcher().movies(list(named)).keys() == named
+    return reader.ask(lambda searcher: searcher.movies(list(named))).keys() == named
 
 
 router = Router("/", route_handlers=[record, insights], tags=["Events"])
