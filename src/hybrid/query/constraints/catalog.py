@@ -22,7 +22,7 @@ _GENRE_KEYS = {"docuseries": "documentary", "standupcomedy": "standup", "同性"
 # What to ask for where a catalogue lacks a genre.
 _STAND_INS = {"family": ["children"], "children": ["family"], "musical": ["music"], "filmnoir": ["crime"]}
 _STAND_INS |= {"animation": ["anime", "children"]}
-_DECADES = [f"decade:{year}" for year in range(1900, 2040, 10)]
+_FIRST_FILM = 1887
 _MOSTLY = 0.5
 
 
@@ -44,12 +44,12 @@ class Catalog:
         return has_han("".join(self.facts.genres[:1]))
 
     @cached_property
-    def has_years(self) -> bool:
-        return bool(self.facts.newest_year or self.vocabulary.find(_DECADES))
-
-    @cached_property
     def newest_year(self) -> int:
-        return min(self.facts.newest_year or 9999, date.today().year)
+        """0 if no film has a year. An index without facts still has its years as terms."""
+        today = date.today().year
+        if self.facts.newest_year:
+            return min(self.facts.newest_year, today)
+        return next((year for year in range(today, _FIRST_FILM, -1) if self.term(f"year:{year}")), 0)
 
     @property
     def this_year(self) -> int:

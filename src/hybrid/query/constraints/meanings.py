@@ -42,7 +42,7 @@ def _range(column: str, comparison: str, low: float, high: float) -> Range:
 
 def _year(catalog: Catalog, comparison: str, span: Span | float) -> Constraint | None:
     low, high, from_now = span if isinstance(span, Span) else Span(span, span)
-    if not catalog.has_years:
+    if not catalog.newest_year:
         return None
     if from_now:
         comparison = "gte" if comparison == "in" and low < high else comparison
@@ -52,13 +52,13 @@ def _year(catalog: Catalog, comparison: str, span: Span | float) -> Constraint |
 
 def _recent(catalog: Catalog, years: int) -> Constraint | None:
     return _filter(
-        Range("year", gte=catalog.newest_year - years) if catalog.has_years else None, Firmness.VAGUE
+        Range("year", gte=catalog.newest_year - years) if catalog.newest_year else None, Firmness.VAGUE
     )
 
 
 def _old(catalog: Catalog, years: int) -> Constraint | None:
     last = (catalog.newest_year - years) // 5 * 5
-    return _filter(Range("year", lt=last) if catalog.has_years else None, Firmness.VAGUE)
+    return _filter(Range("year", lt=last) if catalog.newest_year else None, Firmness.VAGUE)
 
 
 def _runtime(catalog: Catalog, comparison: str, length: Span | int) -> Constraint | None:
@@ -122,7 +122,7 @@ def _sort(catalog: Catalog, sort: str, _count: float = 0) -> Constraint | None:
         "rating": facts.ratings,
         "votes": facts.votes,
         "runtime": facts.has_runtimes,
-        "year": catalog.has_years,
+        "year": catalog.newest_year,
     }
     return Constraint("", sort=sort) if has[sort.partition(":")[0]] else None
 

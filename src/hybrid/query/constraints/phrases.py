@@ -16,7 +16,8 @@ from hybrid.query.constraints.wordings.grammar import Grammar, Matcher, Meaning
 from hybrid.query.constraints.wordings.tokens import places
 
 WORDS = frozenset({"word", "words", "subject"})  # the rules of what is left to search for
-GLUE = frozenset({"glue", "or", "and", "filler", "ask"})  # and of what says nothing
+FILLERS = frozenset({"glue", "filler"})
+GLUE = FILLERS | {"or", "and", "ask"}  # of all that asks for nothing
 NOUNS = frozenset({"film", "films"})
 _LONGEST_GENRE, _LONGEST_NAME = 4, 12  # tokens
 _PAUSES = frozenset(",;.!?，；。！？、")
@@ -112,6 +113,10 @@ class Sentence:
     def having(self, *rules: str) -> list[Phrase]:
         return [phrase for phrase in self.phrases if phrase.rule in rules]
 
+    def pending(self, *rules: str) -> Iterator[Phrase]:
+        """As `having`, less each phrase that an earlier one has taken in by its turn."""
+        return (phrase for phrase in self.having(*rules) if phrase in self.phrases)
+
     def beside(self, phrase: Phrase, step: int, skipping: frozenset[str] = GLUE) -> Phrase | None:
         """The next phrase to the right (1) or the left (-1) that says something."""
         at = self.phrases.index(phrase) + step
@@ -134,6 +139,9 @@ class Sentence:
                 after += map(self.plain, range(new.stop, old.stop))
         self.phrases = [*before, new, *after]
         return new
+
+    def state(self, start: int, stop: int, rule: str, constraint: Constraint) -> None:
+        self.put(Phrase(start, stop, rule, constraint=constraint))
 
     def find_names(self) -> None:
         """A title, name or tag that has a word of no wording takes its other words back: "Martin Short"."""

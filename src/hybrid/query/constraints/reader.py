@@ -5,12 +5,15 @@ from msgspec.structs import replace
 from hybrid.analysis.analyzer import Analyzer
 from hybrid.analysis.normalize import has_han, runs
 from hybrid.analysis.vocabulary import Term, Vocabulary
-from hybrid.query.constraints import operators
 from hybrid.query.constraints.catalog import Catalog, is_mostly_titles
 from hybrid.query.constraints.doubt import is_meant
 from hybrid.query.constraints.facts import CatalogFacts
 from hybrid.query.constraints.meanings import RULES, meant
-from hybrid.query.constraints.order import find_series, read_order
+from hybrid.query.constraints.operators.alternatives import join_alternatives
+from hybrid.query.constraints.operators.likeness import read_likeness
+from hybrid.query.constraints.operators.negation import read_negations
+from hybrid.query.constraints.operators.order import find_series, read_order
+from hybrid.query.constraints.operators.roles import credited, read_roles
 from hybrid.query.constraints.phrases import GLUE, NOUNS, WORDS, Sentence
 from hybrid.query.constraints.stated import Boost, Constraint, Firmness, Stated
 from hybrid.query.constraints.titles import is_excerpt, is_misspelt_title, is_unfinished_title, title_inside
@@ -59,18 +62,18 @@ class ConstraintReader:
 
 
 def _read(sentence: Sentence) -> Stated | None:
-    operators.read_likeness(sentence)
+    read_likeness(sentence)
     sentence.find_names()
     find_series(sentence)
-    operators.read_roles(sentence)
-    operators.read_negations(sentence)
+    read_roles(sentence)
+    read_negations(sentence)
     _settle_asking(sentence)
     terms = _settle_names(sentence)
     if len(terms) > _MOST_WORDS:
         return None
     read_order(sentence, terms)
     _settle_wordings(sentence, terms)
-    operators.join_alternatives(sentence)
+    join_alternatives(sentence)
 
     has_reason = any(
         (each.constraint and (each.rule != "genre" or len(each.meanings) != 1)) or each.rule == "needless"
@@ -152,7 +155,7 @@ def _settle_people(sentence: Sentence, *, as_filters: bool) -> list[str]:
         if not is_asked or (phrase.person.by_surname and sum(phrase.person.credits) < _LEAST_CREDITS):
             phrase.rule = "words"
             continue
-        own, name = operators.credited(phrase.person), phrase.person.name
+        own, name = credited(phrase.person), phrase.person.name
         if is_sorted:  # no ranker will sink a film in which they only appear
             phrase.constraint = Constraint("", own, Firmness.CENTRAL)
         elif as_filters:
