@@ -230,6 +230,25 @@ def test_the_weakest_constraint_is_given_up_but_never_an_audience(index):
     assert set(titles(index, "horror for a 5 year old")) <= set(titles(index, "for a 5 year old"))
 
 
+def test_an_audience_holds_beside_a_long_description(index):
+    query = "for a 5 year old: a lonely animal meets strangers, flies far away, hunts a killer and finds joy"
+    assert {"Little Otter"} <= set(titles(index, query)) <= set(titles(index, "for a 5 year old"))
+
+
+@pytest.mark.parametrize(
+    "query", ["a movie about kids", "a kid with a dragon", "a man with no friends", "movies set in the 90s"]
+)
+def test_a_subject_is_no_constraint(index, query):
+    assert {each.filter for each in index.search(query).understood} <= {"kind:movie"}
+
+
+def test_facets_are_true_under_a_sort_that_gave_up_a_constraint(index):
+    response = index.search("funny detective movies", sort="year", facets=["genres"])
+    assert response.facets["genres"]
+    for genre, count in response.facets["genres"].items():
+        assert index.search("funny detective movies", sort="year", filter=f"genres:{genre}").total == count
+
+
 def test_a_constraint_on_a_missing_column_is_words(chinese):
     assert chinese.search("pg-13 喜剧").understood == []
 

@@ -16,10 +16,11 @@ from hybrid.schema.arrays import unit
 from hybrid.schema.filters import ALL, Filter, all_of
 from hybrid.schema.record import KEY_BYTES
 from hybrid.search.listing import Listing
+from hybrid.search.model import Model
 from hybrid.search.pipeline import Pipeline, Results
 from hybrid.search.series import Series
 from hybrid.search.similar import find_title, search_like
-from hybrid.search.text import search_words
+from hybrid.search.text import parse_text, search_words
 from hybrid.store.candidates import Candidates
 
 _LIFT = 100.0  # more than the ranker gives
@@ -91,7 +92,7 @@ class _Search(Struct, frozen=True):
     def _with_lead(self, results: Results, selection: Selection, boosted: Filter, mood: str) -> Results:
         """The films that pass the boosts and have the words lead. A weak match is not lifted."""
         query = results.query
-        strong = ALL if query.browsing else strong_matches(query).filter(query)
+        strong = ALL if query.browsing or query.description else strong_matches(query).filter(query)
         lead = replace(selection, filter=all_of(selection.filter, boosted, strong), aggregations={})
         first = self._search(lead, mood).listing.lifted("what was asked for", _LIFT)
         return replace(results, listing=first.then(results.listing))
@@ -100,9 +101,9 @@ class _Search(Struct, frozen=True):
         model = self.pipeline.model
 
         def parsed(corrects: bool) -> ParsedQuery:
-            query = parse(model, self.stated.words, corrects=corrects)
+            query = parse_text(model, self.stated.words, corrects=corrects)
             if mood:
-                query = _in_mood(query, parse(model, mood, corrects=False))
+                query = _in_mood(model, query, mood)
             if model.query_log and selection.mode == "ranked":  # which keeps queries as they were typed
                 query = with_votes(model, replace(query, said=model.analyzer.words(self.text)))
             return query
@@ -135,10 +136,11 @@ class _Search(Struct, frozen=True):
         return results if order.position and not kept else None
 
 
-def _in_mood(query: ParsedQuery, mood: ParsedQuery) -> ParsedQuery:
+def _in_mood(model: Model, query: ParsedQuery, words: str) -> ParsedQuery:
     """A mood's words lift films by their meaning, and never decide which match."""
+    mood = parse(model, words, corrects=False)
     if query.browsing:
-        return replace(mood, words=(), titles=(), topicality=1.0, browsing=True)
+        return replace(mood, words=(), titles=(), topicality=1.0, browsing=True, embedding=model.embed(words))
     if mood.vector is None or query.vector is None:
         return query
     return replace(query, vector=unit(query.vector + mood.vector / 2), topicality=max(query.topicality, 0.5))

@@ -18,6 +18,8 @@ def is_meant(sentence: Sentence, phrase: Phrase, terms: Sequence[Term | None]) -
         others = [each for each in sentence.phrases if each is not phrase]
         is_listing = any(each.rule in RULES or each.constraint for each in others)
         return is_listing and (not terms or (sentence.is_plural and all(terms) and not names_title))
+    if phrase.rule == "audience" and phrase.is_weak and _is_a_subject(sentence, phrase, bool(terms)):
+        return False
     if not terms:
         return True
     before, after = (sentence.beside(phrase, step, frozenset()) for step in (-1, 1))
@@ -38,6 +40,14 @@ def is_meant(sentence: Sentence, phrase: Phrase, terms: Sequence[Term | None]) -
         return phrase.rule == "sort" or not names_title
     is_adjective = phrase.rule in ("origin", "period", "sort") and after is not None
     return is_adjective and len(terms) <= 2 and not names_title  # "korean zombie"
+
+
+def _is_a_subject(sentence: Sentence, children: Phrase, has_words: bool) -> bool:
+    """As in "a movie about kids" and "a kid with a magic belt". "Kids movies" are for them."""
+    if sentence.tokens[children.start - 1 : children.start] == ["about"]:
+        return True
+    after = sentence.beside(children, 1, frozenset())
+    return has_words and (after is None or after.rule not in {*RULES, *WORDS})
 
 
 def _is_request(sentence: Sentence, phrase: Phrase) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from hybrid.analysis.analyzer import whole
-from hybrid.analysis.normalize import has_han
+from hybrid.analysis.normalize import has_han, runs
 from hybrid.analysis.wordlists import CHATTER
 from hybrid.query.constraints.catalog import Catalog, is_mostly_titles
 from hybrid.query.constraints.people import Person
@@ -162,11 +162,13 @@ class Sentence:
                     listed = self.catalog.facts.people.find(term[1:])
                     phrase.person = listed or self.catalog.unlisted_person(self.typed(start, stop))
                     phrase.rule = "person"
-        for run in self.runs(frozenset({"word"})):
+        for run in self.stretches(frozenset({"word"})):
             start, stop = run[0].start, run[-1].stop
             key = self.key(start, stop)
             is_possessive = self.typed(start, stop)[-2:-1] in ("'", "’")
-            if person := self.catalog.person(key[:-1] if is_possessive else key):
+            person = self.catalog.person(key[:-1] if is_possessive else key)
+            # "A tall man" is not Patricia Tallman.
+            if person and (stop - start == 1 or has_han(key) or self.tokens[start] in runs(person.name)):
                 self.put(Phrase(start, stop, "person", person=person))
             elif len(key) == 1 and has_han(key) and self._ends_a_genre(run[0]):
                 run[0].rule = "glue"
@@ -176,8 +178,10 @@ class Sentence:
         before = self.beside(phrase, -1, frozenset())
         return before is not None and before.rule in ("genre", "mood")
 
-    def runs(self, rules: frozenset[str], between: frozenset[str] = frozenset()) -> list[Sequence[Phrase]]:
-        """The stretches of phrases of these rules, with nothing else inside but those of `between`."""
+    def stretches(
+        self, rules: frozenset[str], between: frozenset[str] = frozenset()
+    ) -> list[Sequence[Phrase]]:
+        """Each row of phrases of these rules, with nothing else inside but those of `between`."""
         found: list[Sequence[Phrase]] = []
         first = None
         for at, phrase in enumerate(self.phrases):

@@ -70,7 +70,7 @@ def _read(sentence: Sentence) -> Stated | None:
     _settle_asking(sentence)
     terms = _settle_names(sentence)
     if len(terms) > _MOST_WORDS:
-        return None
+        return _audience_of_description(sentence)
     read_order(sentence, terms)
     _settle_wordings(sentence, terms)
     join_alternatives(sentence)
@@ -90,6 +90,17 @@ def _read(sentence: Sentence) -> Stated | None:
         if phrase.constraint
     ]
     return Stated(" ".join(filter(None, [*names, _words(sentence)])), constraints)
+
+
+def _audience_of_description(sentence: Sentence) -> Stated | None:
+    """However long the rest is, "for a 5 year old" at either end of it is a hard limit."""
+    for phrase in sentence.having("audience"):
+        is_at_an_end = not all(sentence.beside(phrase, step, GLUE | NOUNS | {"genre"}) for step in (-1, 1))
+        if is_at_an_end and not phrase.is_weak and sentence.tokens[phrase.start] not in ("with", "my"):
+            text = sentence.typed(phrase.start, phrase.stop)
+            if constraint := meant(sentence.catalog, phrase.meanings, phrase.values):
+                return Stated(sentence.text.replace(text, " ", 1).strip(), [replace(constraint, text=text)])
+    return None
 
 
 def _settle_asking(sentence: Sentence) -> None:
@@ -167,7 +178,7 @@ def _settle_people(sentence: Sentence, *, as_filters: bool) -> list[str]:
 
 
 def _words(sentence: Sentence) -> str:
-    stretches = sentence.runs(WORDS, between=frozenset({"glue", "and", "or"}))
+    stretches = sentence.stretches(WORDS, between=frozenset({"glue", "and", "or"}))
     return " ".join(sentence.typed(each[0].start, each[-1].stop) for each in stretches)
 
 

@@ -14,6 +14,8 @@ _DESCRIBING = frozenset({"about", "where", "who", "whose", "when", "讲"})
 
 def read_negations(sentence: Sentence) -> None:
     for phrase in sentence.pending("not"):
+        if sentence.tokens[phrase.start] == "-" and sentence.tokens[phrase.start + 1].isdecimal():
+            continue  # "5-10 years ago"
         tests, last = [], phrase
         topics = not phrase.is_weak and _may_negate_topics(sentence, phrase)
         while operand := _operand(sentence, last, topics=topics):

@@ -55,7 +55,7 @@ def _is_plural(sentence: Sentence) -> bool:
 
 
 def _names_series(sentence: Sentence, phrase: Phrase, terms: list[Term | None]) -> bool:
-    runs = sentence.runs(WORDS, between=GLUE)
+    runs = sentence.stretches(WORDS, between=GLUE)
     if len(runs) != 1 or _is_plural(sentence) or sentence.having("placed"):
         return False
     if phrase.rule in ("position", "ordinal") and phrase.argument not in range(1, _LONGEST_SERIES):

@@ -31,7 +31,8 @@ def two_digit_year(number: float) -> Span | None:
 def decade_number(number: float) -> Span | None:
     if number < 100:
         number += 1900 if number >= 30 else 2000
-    return Span(number, number + 9) if number % 10 == 0 and number in _YEARS else None
+    is_decade = number % 10 == 0 and number in _YEARS and number != 1900  # the 1900s are a century too
+    return Span(number, number + 9) if is_decade else None
 
 
 def two_decades(first: float, second: float) -> Span | None:
