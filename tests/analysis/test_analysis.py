@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
 
 from hybrid.analysis.analyzer import stems
+from hybrid.analysis.lexicon import Lexicon
 from hybrid.analysis.normalize import runs
-from hybrid.query.spelling.lexicon import Lexicon
 from hybrid.schema.arrays import Lookup
 
 

@@ -2,7 +2,6 @@
 
 import random
 
-import numpy as np
 import pytest
 
 from hybrid.analysis.query_keys import query_key, trained_queries
@@ -16,7 +15,7 @@ def judged(*queries):
 
 
 def trained_on(judgments=(), clicks=()):
-    return trained_queries(Dataset([], np.zeros(0, np.uint64), judgments=judgments, clicks=clicks))
+    return trained_queries(Dataset([], judgments=judgments, clicks=clicks))
 
 
 def keys(entries):

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hybrid.analysis.analyzer import Analyzer, genre_term
+from hybrid.analysis.speller import Speller
 from hybrid.analysis.vocabulary import Vocabulary
 from hybrid.encoders.term_vectors import TermVectors
 from hybrid.query.constraints.facts import CatalogFacts
 from hybrid.query.constraints.reader import ConstraintReader
 from hybrid.query.log import QueryLog
-from hybrid.query.spelling.speller import Speller
 from hybrid.schema.dataset import Synonym
 
 _FEW_GENRES = 100  # well under the number that a build keeps, even if each has several spellings

@@ -7,11 +7,11 @@ from itertools import pairwise
 import numpy as np
 
 from hybrid.analysis.genres import genre_key
+from hybrid.analysis.lexicon import Lexicon
 from hybrid.analysis.normalize import elided, has_han, runs
+from hybrid.analysis.speller import Speller
 from hybrid.analysis.titles import spellings
 from hybrid.analysis.wordlists import STOP
-from hybrid.query.spelling.lexicon import Lexicon
-from hybrid.query.spelling.speller import Speller
 from hybrid.schema.arrays import Blobs, Floats, Lookup
 from hybrid.schema.movie import Movie
 

@@ -7,12 +7,12 @@ from functools import cached_property, lru_cache
 
 from hybrid.analysis.analyzer import Analyzer, genre_term, phrases, stem, stems, whole
 from hybrid.analysis.genres import SPELLINGS, genre_key
+from hybrid.analysis.lexicon import Lexicon
 from hybrid.analysis.normalize import has_han
 from hybrid.analysis.vocabulary import Term, Vocabulary
 from hybrid.query.constraints.facts import CatalogFacts
 from hybrid.query.constraints.people import ROLES, Person
 from hybrid.query.constraints.wordings import tables
-from hybrid.query.spelling.lexicon import Lexicon
 from hybrid.schema.filters import AnyTerm, Equals, Filter, all_of
 
 # "TV Action & Adventure" is two genres, and "Crime TV Shows" is Crime.

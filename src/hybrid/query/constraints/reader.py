@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from hybrid.analysis.analyzer import Analyzer
 from hybrid.analysis.normalize import has_han, runs
+from hybrid.analysis.speller import Speller
 from hybrid.analysis.vocabulary import Term, Vocabulary
 from hybrid.query.constraints.catalog import Catalog, is_mostly_titles
 from hybrid.query.constraints.doubt import is_meant
@@ -19,7 +20,6 @@ from hybrid.query.constraints.stated import Boost, Constraint, Firmness, Stated
 from hybrid.query.constraints.titles import is_excerpt, is_misspelt_title, is_unfinished_title, title_inside
 from hybrid.query.constraints.wordings.grammar import grammar
 from hybrid.query.constraints.wordings.tokens import tokenize
-from hybrid.query.spelling.speller import Speller
 from hybrid.schema.filters import Equals
 
 _MOST_TOKENS = 48

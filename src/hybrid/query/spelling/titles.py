@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from rapidfuzz.distance import OSA
 
+from hybrid.analysis.lexicon import prefix_distance
 from hybrid.analysis.normalize import runs
 from hybrid.analysis.scripts import keystrokes
+from hybrid.analysis.speller import Speller
 from hybrid.analysis.titles import without_article
-from hybrid.query.spelling.lexicon import prefix_distance
-from hybrid.query.spelling.speller import Speller
 
 _COMPARED = 8  # of the titles that begin alike
 # On the scale of the priors: how much less known a film may be, and still be the one meant.

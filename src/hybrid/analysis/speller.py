@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from hybrid.query.spelling.lexicon import Lexicon
+from hybrid.analysis.lexicon import Lexicon
 from hybrid.schema.arrays import Blobs, Ints, Lookup
 
 
