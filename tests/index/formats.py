@@ -13,13 +13,14 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from elastic.proxy import Proxy, Request
+from elastic.proxy import Proxy
 from index.library import NEWCOMER, Library
 from support import servers
 
 from hybrid import sample
 from hybrid.store.bundle import FORMAT_VERSION
 from hybrid.store.connect import home
+from hybrid.store.elastic.cluster import Cluster
 
 FOLDER = Path(__file__).with_name("archives")
 _NAME = "{index}"
@@ -35,18 +36,18 @@ def restore(unpacked, name, es):
     if not es:
         shutil.copytree(unpacked / "embedded", home() / "indexes" / name)
         return
-    with closing(Proxy(es)) as proxy:
-        for line in (unpacked / "elasticsearch.jsonl").read_text("utf-8").replace(_NAME, name).splitlines():
-            method, target, content_type, body = json.loads(line)
-            headers = {"content-type": content_type} if body else {}
-            status, answer = proxy.forward(Request(method, target, headers, body.encode()))
-            assert status == 200 and not answer.get("errors"), answer
+    send = Cluster(es).writer.perform_request
+    for line in (unpacked / "elasticsearch.jsonl").read_text("utf-8").replace(_NAME, name).splitlines():
+        method, target, content_type, body = json.loads(line)
+        headers = {"accept": "application/json"} | ({"content-type": content_type} if body else {})
+        answer = send(method, target, headers=headers, body=body.encode() or None).body
+        assert not answer.get("errors"), answer
 
 
 def write():
     with tempfile.TemporaryDirectory() as scratch, servers.any_server() as url, closing(Proxy(url)) as proxy:
         os.environ.pop("HYBRID_ES_URL", None)
-        os.environ["HYBRID_HOME"] = scratch
+        os.environ.update(HYBRID_HOME=scratch, HYBRID_ENCODER="none")  # no pretrained model is committed
         archive, name = Path(scratch, "archive"), servers.unique_name()
         files = _write_files(archive / "files")
         try:
@@ -73,12 +74,16 @@ def _write_files(folder):
 
 
 def _build(library, files):
-    """Two generations, the later with a film added and a film deleted."""
+    """Two generations, the later with a film added, a film deleted, and the other kinds of live change."""
     for _ in range(2):
         built = library.run(*index_arguments(files))
         assert built.code == 0, built.stderr
     library.upsert(NEWCOMER)
     library.delete("2")
+    index = library.open()
+    index.rate([{"user": "newcomer", "film": "1"}])
+    index.set_synonyms("xenomorph => alien\nplaythings => toy story\n")
+    index.set_rules([{"query": "kung fu", "pin": ["76"]}])
 
 
 def _changes_the_index(request):

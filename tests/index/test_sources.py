@@ -73,6 +73,29 @@ def test_what_a_rebuild_leaves_out_is_kept(library):
     assert seen(library, ANN) == {"1", "2", "3", "4", "5"}
 
 
+def test_one_person_teaches_little_and_a_rare_query_is_not_stored(library):
+    def order():
+        return [hit.id for hit in library.open().search("astronaut robot").hits]
+
+    rare = [
+        {"query": "zebrawood", "shown": ["1", "2"], "clicked": ["1"], "user": user} for user in (ANN, BOB)
+    ]
+    library.build(clicks=CLICKS[:3] + rare)
+    shown = order()
+    assert b"zebrawood" not in library.stored_bytes()
+    spam = {"query": "astronaut robot", "shown": shown, "clicked": shown[-1:], "user": "spammer"}
+    library.build(clicks=CLICKS[:3] + [spam] * 150)
+    assert order() == shown
+
+    def stored_queries():
+        store = library.store
+        return {each.query for each in store.source(store.live().name, "clicks", Clicks).impressions}
+
+    assert stored_queries() == {"storm", ""}
+    library.open().forget(ANN)  # which leaves two who typed it
+    assert stored_queries() == {""}
+
+
 @pytest.mark.parametrize(
     "options", [{"sed": 1}, {"seed": -1}, {"without": "films"}, {"ratings": [], "without": "ratings"}]
 )

@@ -126,7 +126,12 @@ def out_of_space_at(step, change):
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 @pytest.mark.parametrize("interrupted_at", [killed_at, out_of_space_at])
 @pytest.mark.parametrize("operation", ["build", "update"])
-def test_a_change_that_stops_at_any_step_is_whole_or_absent(tmp_path, publish, operation, interrupted_at):
+def test_a_change_that_stops_at_any_step_is_whole_or_absent(
+    tmp_path, publish, operation, interrupted_at, monkeypatch
+):
+    monkeypatch.setattr("hybrid.store.embedded.disk.LEASE", 0)
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)  # a kill loses nothing that the kernel has
+
     def change():
         with store.lock("build"):
             if operation == "build":

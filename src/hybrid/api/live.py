@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from hybrid.index.live import curation
 from hybrid.index.live.profiles import by_user_id
+from hybrid.index.live.records import CURATED
 from hybrid.search.model import Model
 from hybrid.search.searcher import Searcher
 from hybrid.store import bundle
@@ -18,7 +19,7 @@ _CURATION_FOR = 0.5  # seconds for which the synonyms and rules are taken on tru
 class _Opened(NamedTuple):
     generation: str
     built: Searcher
-    records: dict[str, bytes]  # of the synonyms and rules
+    version: bytes | None  # of the synonyms and rules
     searcher: Searcher  # with them
     read_at: float
 
@@ -56,12 +57,13 @@ class Live:
                 bundle.check_format(generation.format)
                 model = bundle.load(Model, self.store.model_file(generation.name))
                 searcher = Searcher(model, by_user_id(self.store.reader(generation.name), generation))
-                self._opened = _Opened(generation.name, searcher, {}, searcher, self._changed_at)
+                self._opened = _Opened(generation.name, searcher, None, searcher, self._changed_at)
             return self._opened
 
     def _curate(self, opened: _Opened) -> _Opened:
-        if (records := self.store.log(curation.KEYS)) == opened.records:
+        if (version := self.store.log([CURATED]).get(CURATED)) == opened.version:
             return opened
+        records = self.store.log(curation.KEYS)
         synonyms = curation.live_synonyms(self.store, opened.generation, records)
         searcher = opened.built.curated(synonyms.parsed if synonyms else None, curation.live_rules(records))
-        return opened._replace(records=records, searcher=searcher)
+        return opened._replace(version=version, searcher=searcher)

@@ -116,4 +116,4 @@ def _impressions(stored: Clicks, positions: Mapping[str, int]) -> list[Impressio
         )
         for each in stored.impressions
     )
-    return [each for each in moved if max(each.shown, default=_ABSENT) != _ABSENT]
+    return [each for each in moved if max(each.shown, default=_ABSENT) != _ABSENT or each.watched is not None]

@@ -68,8 +68,11 @@ class Clicks:
     impressions: list[Impression]
 
     def without(self, users: Collection[str]) -> Self:
-        kept = [each for each in self.impressions if each.user not in users]
-        return self if len(kept) == len(self.impressions) else replace(self, impressions=kept)
+        """Nor with the queries that too few of the others typed."""
+        from hybrid.training.privacy import anonymised  # a server reads the synonyms from this module
+
+        kept = anonymised([each for each in self.impressions if each.user not in users])
+        return self if kept == self.impressions else replace(self, impressions=kept)
 
 
 @dataclass

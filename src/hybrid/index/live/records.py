@@ -18,6 +18,7 @@ from hybrid.store.protocol import Store
 
 FILM, USER = "film:", "user:"  # followed by an id, and by a pseudonym
 SYNONYMS, RULES = "synonyms", "rules"
+CURATED = "curated"  # changes with either, so that readers poll a record that is small
 LIVE = "live"  # the live generation's name, in case the store's own pointer to it is lost
 
 

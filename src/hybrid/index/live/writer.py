@@ -15,7 +15,7 @@ from hybrid.index.live.edits import EXISTS, FIELDS, cells, changed_cells, edits_
 from hybrid.index.live.log import adopt_format1_updates
 from hybrid.index.live.matching import Namesakes
 from hybrid.index.live.outcomes import Deleted, Upserted
-from hybrid.index.live.records import FILM, RULES, USER, Changes, Edits, Rating, User, new_stamps
+from hybrid.index.live.records import CURATED, FILM, RULES, USER, Changes, Edits, Rating, User, new_stamps
 from hybrid.index.live.target import Target, erase
 from hybrid.index.pseudonyms import pseudonym
 from hybrid.ingest import load
@@ -25,7 +25,7 @@ from hybrid.schema.rules import Rule
 from hybrid.store import format1
 from hybrid.store.protocol import GenerationGoneError, Store, Write
 
-MAX_CURATION_BYTES = 500_000  # of the synonyms' text, or the rules' JSON: every reader polls for them
+MAX_CURATION_BYTES = 500_000  # of the synonyms' text, or the rules' JSON
 _LOWEST_STARS = 0.5
 
 
@@ -115,12 +115,12 @@ class Writer:
         """Gives the number of phrases that have synonyms."""
         _check_size("synonyms", text.encode())
         synonyms = records.Synonyms(next(new_stamps()), text, load.parse_synonyms(text))
-        self._write_log(Changes(synonyms=synonyms).encode())
+        self._curate(Changes(synonyms=synonyms).encode())
         return len(synonyms.parsed)
 
     def set_rules(self, rules: Sequence[Rule]) -> int:
         _check_size("rules", record := msgspec.json.encode(rules))
-        self._write_log({RULES: record})
+        self._curate({RULES: record})
         return len(rules)
 
     def _write_films(
@@ -148,9 +148,9 @@ class Writer:
             target.write_films({movie_id: old.get(movie_id) for movie_id in new}, undone)
             raise
 
-    def _write_log(self, log: Mapping[str, bytes]) -> None:
+    def _curate(self, log: dict[str, bytes]) -> None:
         with self._writing() as target:
-            self._store.apply(target.name, Write(log=log))
+            self._store.apply(target.name, Write(log=log | {CURATED: b"%d" % next(new_stamps())}))
 
     def _logged(self, prefix: str, names: Iterable[str]) -> Changes:
         return Changes.decode(self._store.log(list({prefix + name for name in names})))

@@ -36,6 +36,11 @@ def private(path: str, flags: int) -> int:
 
 def write(path: Path, pieces: Iterable[bytes | memoryview]) -> None:
     """Create or replace a file. The caller must be its only writer."""
+    _put_in_place(path, pieces)
+    sync_folder(path.parent)
+
+
+def _put_in_place(path: Path, pieces: Iterable[bytes | memoryview]) -> None:
     draft = path.with_name(path.name + ".draft")
     try:
         with open(draft, "wb", opener=private) as file:
@@ -45,7 +50,6 @@ def write(path: Path, pieces: Iterable[bytes | memoryview]) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
-    sync_folder(path.parent)
 
 
 def sync_folder(folder: Path) -> None:
@@ -79,8 +83,10 @@ class Pointer:
         return content
 
     def replace(self, pieces: Iterable[bytes | memoryview]) -> None:
-        write(self.path, pieces)
-        time.sleep(LEASE)
+        _put_in_place(self.path, pieces)
+        seen_by = time.monotonic() + LEASE
+        sync_folder(self.path.parent)
+        time.sleep(max(seen_by - time.monotonic(), 0))
 
     def _read(self) -> bytes | None:
         try:

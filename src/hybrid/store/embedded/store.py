@@ -180,14 +180,14 @@ class EmbeddedStore:
     def drop(self) -> None:
         from shutil import rmtree
 
-        if not (self.folder / _MARKER).exists():
-            raise self._missing()
         # Renamed first, so that a kill cannot leave part of an index for the next build to recover.
         dropped = self.folder.with_name(f".{self.name}.dropped")
+        rmtree(dropped, ignore_errors=True)
+        if not (self.folder / _MARKER).exists():
+            raise self._missing()
         with self.lock("build"), self.lock("write"), self._changing():
             if self.folder.is_symlink():
                 raise StoreError(f"{self.folder} is a link: remove it and the folder behind it yourself.")
-            rmtree(dropped, ignore_errors=True)
             self.folder.rename(dropped)
             disk.sync_folder(self.folder.parent)
             rmtree(dropped)
