@@ -48,6 +48,11 @@ class IndexReader:
         columns = self.ask(lambda searcher: searcher.reader.columns()).public
         return [column for column in columns.source if columns.column(column.name)]
 
+    def names(self) -> list[str]:
+        """Its own, then that of the Elasticsearch index that its films were read from, if any."""
+        store = self._live.store
+        return [store.name, *filter(None, [store.live().about.get("source_index")])]
+
     def searcher(self) -> Searcher:
         """The live generation's model and films."""
         return self.ask(lambda searcher: searcher)

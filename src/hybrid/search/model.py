@@ -33,6 +33,7 @@ class Model(QueryModel):
     ranker: Scorer  # over `ranking.feature_table.FEATURES`
     taste: Taste = field(default_factory=Taste.blank)
     taste_ranker: Scorer | None = None  # over `personal.signals.SIGNALS`; None if there were no ratings
+    visitor_ranker: Scorer | None = None  # the same, for someone known only by their recent likes
     similar: Similar | None = None
     encoder: Encoder | None = None
     spread: Spread | None = None  # of the films' embeddings; None until they have been encoded
@@ -42,6 +43,7 @@ class Model(QueryModel):
     def __post_init__(self) -> None:
         self.ranker = with_priors(self.ranker.over(NAMES))
         self.taste_ranker = self.taste_ranker and self.taste_ranker.over(list(SIGNALS))
+        self.visitor_ranker = self.visitor_ranker and self.visitor_ranker.over(list(SIGNALS))
 
     def embed(self, text: str) -> QueryEmbedding | None:
         return self.spread.place(self.encoder.encode_query(text)) if self.encoder and self.spread else None

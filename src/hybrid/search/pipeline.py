@@ -116,7 +116,8 @@ class Pipeline(Struct, frozen=True):
             return scored
         query = recall.plan.query
         broad = query.broad and recall.plan.like is None
-        taste = by_taste(self.model.taste_ranker, self.person, recall.films, broad=broad)
+        ranker = self.model.visitor_ranker if self.person.seen is None else self.model.taste_ranker
+        taste = by_taste(ranker, self.person, recall.films, broad=broad)
         return scored.plus(kept_to_query(taste, recall.impacts[: query.word_clauses]) if broad else taste)
 
 

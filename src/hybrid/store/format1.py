@@ -58,7 +58,7 @@ _TASTE_FEATURES = """
 def _upgrade_model(model: dict[str, Any]) -> None:
     model["ranker"] |= _named(_TEXT_FEATURES)
     if model["taste"]["example_users"]:
-        model["taste_ranker"] = model["taste"]["scorer"] | _named(_TASTE_FEATURES)
+        model["taste_ranker"] = model["visitor_ranker"] = model["taste"]["scorer"] | _named(_TASTE_FEATURES)
     if log := model["memory"]:
         model["query_log"] = log | {"doc_ids": log["serials"]}
 

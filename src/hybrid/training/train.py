@@ -14,7 +14,6 @@ from hybrid.query.constraints.facts import CatalogFacts
 from hybrid.query.parsed import ParsedQuery
 from hybrid.query.synonyms import analyse_synonyms
 from hybrid.ranking.feature_table import PRIOR
-from hybrid.ranking.scorer import Scorer
 from hybrid.schema.arrays import Floats, Lookup
 from hybrid.schema.dataset import Dataset, Ratings
 from hybrid.search.model import Model
@@ -32,7 +31,7 @@ from hybrid.training.ranker.synthetic import synthetic_queries
 from hybrid.training.spellings import genre_spellings, learn_speller
 from hybrid.training.taste.eges import fit_similar
 from hybrid.training.taste.fit import fit_taste
-from hybrid.training.taste.ranker import taste_scorer
+from hybrid.training.taste.ranker import taste_rankers
 from hybrid.training.taste.spaces import film_vectors
 from hybrid.training.vectors.stages import Kind, Stages, checked_kind
 
@@ -81,7 +80,8 @@ class _Training:
         )
         queries = self._train_ranker(pipeline)
         ratings = self.dataset.ratings if self.dataset.ratings and len(self.dataset.ratings.users) else None
-        model.taste_ranker = self._train_taste_scorer(pipeline, text, ratings) if ratings else None
+        if ratings:
+            self._train_taste(pipeline, text, ratings)
         del pipeline
 
         # Behaviour tunes the vectors last, so the ranker never saw a cosine that knew the answer.
@@ -159,14 +159,16 @@ class _Training:
         self.notes.append(note)
         return queries
 
-    def _train_taste_scorer(self, pipeline: Pipeline, text: Floats, ratings: Ratings) -> Scorer:
+    def _train_taste(self, pipeline: Pipeline, text: Floats, ratings: Ratings) -> None:
         self.progress("Learning people's taste")
-        scorer, searches = taste_scorer(pipeline, self.movies, text, ratings, self.seed)
+        model = pipeline.model
+        model.taste_ranker, model.visitor_ranker, searches = taste_rankers(
+            pipeline, self.movies, text, ratings, self.seed
+        )
         self.notes.append(
             f"Learned the taste of {len(ratings.user_ids):,} users, "
-            f"and how to weigh it from {searches:,} searches for their later likes."
+            f"and how to weigh it from {searches:,} searches for their other likes."
         )
-        return scorer
 
 
 def _training_films(model: Model, corpus: Corpus, text: Floats, labels: list[Labelled]) -> Documents:

@@ -43,13 +43,14 @@ class _Matches(NamedTuple):
     scores: Floats  # from the ranker's text side, on the scale of its taste side
 
 
-def taste_scorer(
+def taste_rankers(
     pipeline: Pipeline, movies: Sequence[Movie], text: Floats, ratings: Ratings, seed: int
-) -> tuple[Scorer, int]:
-    """The scorer, and how many searches it learned from. `text` holds each film's text vector."""
+) -> tuple[Scorer, Scorer, int]:
+    """For users, for visitors, and how many searches they learned from. `text` holds the films' vectors."""
     random = np.random.default_rng(seed)
     matches: dict[str, _Matches] = {}
-    examples: list[bpr.Example] = []
+    of_users: list[bpr.Example] = []
+    of_visitors: list[bpr.Example] = []
     for earlier, cases in _folds(ratings, random):
         taste, profiles = fit_taste(movies, text, earlier, seed)
         in_space: dict[str, Floats] = {}
@@ -60,6 +61,7 @@ def taste_scorer(
                 None if case.user is None else profiles[case.user],
                 rated_films(taste, recent) if len(recent) else None,
             )
+            examples = of_visitors if case.user is None else of_users
             asked = list(questions(case, movies))
             for at in random.permutation(len(asked))[:_QUESTIONS].tolist():
                 query, wanted = asked[at]
@@ -68,10 +70,14 @@ def taste_scorer(
                 if query not in in_space:
                     in_space[query] = taste.vectors(matches[query].doc_ids)
                 examples += _example(person, case, matches[query], in_space[query], wanted)
+    return _fit(of_users, seed), _fit(of_visitors, seed), len(of_users) + len(of_visitors)
+
+
+def _fit(examples: list[bpr.Example], seed: int) -> Scorer:
     units = _UNITS if len(examples) >= _HIDDEN_FROM else 0
     # All candidates: keeping as negatives only the films that the prior favours would teach its opposite.
     size = max((len(example.grades) for example in examples), default=0)
-    return bpr.fit(examples, PRIOR, units=units, l2=_L2, epochs=8, hardest=size, seed=seed), len(examples)
+    return bpr.fit(examples, PRIOR, units=units, l2=_L2, epochs=8, hardest=size, seed=seed)
 
 
 def _folds(ratings: Ratings, random: np.random.Generator) -> Iterator[tuple[Ratings, list[Case]]]:
@@ -86,7 +92,7 @@ def _folds(ratings: Ratings, random: np.random.Generator) -> Iterator[tuple[Rati
     size = min(math.ceil(len(users) / _FOLDS), _VISITORS)
     for start in range(0, min(len(users), _VISITORS), size):
         turn = np.roll(users, -start).tolist()
-        earlier, cases = hold_out(ratings, turn[size : 3 * size], turn[:size], recents=(2, 5, 15))
+        earlier, cases = hold_out(ratings, turn[size : 3 * size], turn[:size])
         if cases and len(earlier.users):
             yield earlier, cases
 

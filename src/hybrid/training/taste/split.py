@@ -12,6 +12,7 @@ from hybrid.schema.dataset import Ratings
 from hybrid.schema.movie import Movie
 
 LATER_SHARE = 0.25
+_ARRIVALS = (0.0, 5), (0.3, 2), (0.6, 5), (1.0, 5)  # how far into their likes, and with how many of them
 
 
 class Case(NamedTuple):
@@ -33,11 +34,13 @@ def user_ends(ratings: Ratings) -> Longs:
 
 
 def hold_out(
-    ratings: Ratings, known: Sequence[int], visitors: Sequence[int], recents: Sequence[int]
+    ratings: Ratings, known: Sequence[int], visitors: Sequence[int], recents: Sequence[int] = ()
 ) -> tuple[Ratings, list[Case]]:
     """Take out the latest ratings of the `known` users and all those of the `visitors`.
 
     A visitor gives a case for each number in `recents`: after that many likes, with the last five of them.
+    Without `recents` they come at any point of their history, and want every like that they do not bring:
+    a model of only what newcomers like next leans on the order of rating, which is the site's and not theirs.
     """
     ends = user_ends(ratings)
     kept = np.ones(len(ratings.users), bool)
@@ -55,6 +58,9 @@ def hold_out(
     for user in visitors:
         likes = take_likes(*ends[user : user + 2].tolist())
         cases += [Case(None, likes[:count][-5:], likes[count:]) for count in recents]
+        for share, count in () if recents else _ARRIVALS:
+            brought = slice(start := int(share * max(len(likes) - count, 0)), start + count)
+            cases.append(Case(None, likes[brought], np.delete(likes, brought)))
     return select(ratings, kept), [case for case in cases if len(case.wanted)]
 
 
