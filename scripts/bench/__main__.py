@@ -1,4 +1,4 @@
-"""Measure hybrid and its peers side by side, and print a Markdown table. Exits with 1 if a bar is missed."""
+"""Measure hybrid and its peers side by side, and print a Markdown table. Exits with 1 if a goal is missed."""
 
 import argparse
 import os
@@ -10,17 +10,21 @@ from time import perf_counter
 
 from platformdirs import user_cache_path
 
-from bench import growth, overheads, report, rivals
+from bench import growth, overheads, report, rivals, writes
 from bench.workspace import Workspace, say
 
 SECTIONS = {
     "index": rivals.index,
     "embedded": rivals.embedded,
     "judged": rivals.judged,
+    "described": rivals.described,
     "elastic": rivals.elastic,
     "startup": overheads.startup,
     "serve": overheads.serve,
     "kinds": overheads.kinds,
+    "drop-in": overheads.drop_in,
+    "writes": writes.writes,
+    "embedded-large": rivals.embedded_large,
     "elastic-large": rivals.elastic_large,
     "knn": growth.knn,
     "tenfold": growth.tenfold,

@@ -60,11 +60,12 @@ def elastic_tenfold(workspace: Workspace) -> Iterator[Row]:
 
 
 def million(workspace: Workspace) -> Iterator[Row]:
-    """QueryLog to index a million films with plots and people into Elasticsearch, and to query them."""
+    """Memory to index a million films with plots and people into Elasticsearch, and to query them."""
     count = round(1_000_000 * workspace.scale)
     write = partial(generate.write_described_films, workspace.catalogue("msrd"), count)
-    cost = workspace.build("million", workspace.cached(f"described-{count}.jsonl", write), es=workspace.es)
-    yield under(f"indexing {count:,} films into Elasticsearch, in {duration(cost.seconds)}", cost.memory, 8e9)
+    catalogue = workspace.cached(f"described-{count}.jsonl", write)
+    cost = workspace.build("million", catalogue, "--encoder", "none", es=workspace.es)
+    yield under(f"indexing {count:,} films into Elasticsearch, in {duration(cost.seconds)}", cost.memory, 4e9)
     batch = workspace.folder / "queries.jsonl"
     batch.write_text("".join(json.dumps({"query": query}) + "\n" for query in workspace.queries()))
     querying = run(HYBRID, "query", "--batch", batch, *workspace.options("million", workspace.es))
@@ -73,7 +74,7 @@ def million(workspace: Workspace) -> Iterator[Row]:
 
 
 def ratings(workspace: Workspace) -> Iterator[Row]:
-    """QueryLog and time to train on 32 million ratings."""
+    """Memory and time to train on 32 million ratings."""
     movies, users = workspace.catalogue("ml-latest") / "movies.csv", round(200_000 * workspace.scale)
     costs = []
     for count in (users // 4, users):
@@ -97,7 +98,7 @@ def _knn_row(workspace: Workspace, what: str, index: Index, twin: Index) -> Row:
     segment.vectors["text"] = replace(segment.vectors["text"], codes=None, row_codes=None)
     queries = workspace.all_queries[:_KNN_QUERIES]
     shares = {
-        name: _share_kept(index, segment, [Request(query=query, **fields) for query in queries])
+        name: _share_kept(index, segment, [Request(query=query, mode="knn", **fields) for query in queries])
         for name, fields in _FILTERS.items()
     }
     worst = min(shares.values())
@@ -106,11 +107,11 @@ def _knn_row(workspace: Workspace, what: str, index: Index, twin: Index) -> Row:
 
 
 def _share_kept(index: Index, exact: Segment, requests: list[Request]) -> float:
-    """A film that ties with the tenth is as good as the tenth. The leg is the default mode's."""
+    """A film that ties with the tenth is as good as the tenth."""
     vectors, kept, wanted = exact.vectors["text"].vectors, 0, 0
     for request in requests:
-        recall = index.recall_request(request)[1]
-        if recall.vectors:
+        recall = index.searcher().plan(request).retrieval
+        if recall.vectors and recall.vectors[0].space == "text":
             found, best = (
                 vectors[Candidates(reader.retrieve(recall).vectors[0][:10]).doc_ids]
                 @ recall.vectors[0].vector

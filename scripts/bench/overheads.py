@@ -7,18 +7,26 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
+from http.client import HTTPConnection
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 import numpy as np
 
 from bench.measure import HYBRID, Contender, race, run
 from bench.report import Row, within
-from bench.workspace import Workspace, filtering, searching
+from bench.workspace import GENRES, Workspace, filtering, searching
 from hybrid.api.index import Index
 from hybrid.ingest.load import load_dataset
 
 _STARTS = 15
+_GOALS = {
+    "filtered": 1.5,
+    "a KQL filter": 1.5,
+    "constraints in the text": 1.5,
+}  # the other kinds may take twice
+_CONSTRAINTS = ["{} before {}", "{} after {}, no horror", "{} without romance from {} on"]
 _LOAD_ROUNDS, _LOAD_SECONDS = 3, 2
 _WRK_SCRIPT = """
 local paths, at = {%s}, 0
@@ -35,7 +43,7 @@ def startup(workspace: Workspace) -> Iterator[Row]:
     cases = [("msrd", None, english, 3), ("ml-latest", None, english, 3), ("douban", None, chinese, 12)]
     if workspace.es:
         cases += [("msrd", workspace.es, english, 7), ("douban", workspace.es, chinese, 12)]
-    for name, es, queries, bar in cases:
+    for name, es, queries, goal in cases:
         workspace.index(name, es)
         pairs = [
             (
@@ -47,7 +55,9 @@ def startup(workspace: Workspace) -> Iterator[Row]:
         ours, floor = np.median(
             [[cost.seconds for cost in pair] for pair in pairs[1:]], axis=0
         )  # 0 fills caches
-        yield within(f"new process, {name}{', Elasticsearch' * bool(es)}", ours, "`import numpy`", floor, bar)
+        yield within(
+            f"new process, {name}{', Elasticsearch' * bool(es)}", ours, "`import numpy`", floor, goal
+        )
 
 
 def serve(workspace: Workspace) -> Iterator[Row]:
@@ -77,8 +87,31 @@ def serve(workspace: Workspace) -> Iterator[Row]:
     )
 
 
+def drop_in(workspace: Workspace) -> Iterator[Row]:
+    """A search under /es, against the same under /search."""
+    for store, es in workspace.stores.items():
+        workspace.index("msrd", es)
+        with _server(HYBRID, "serve", "--port", "0", *workspace.options("msrd", es)) as url:
+            connection = HTTPConnection(urlsplit(url).netloc)
+
+            def post(path: str, body: dict, connection: HTTPConnection = connection) -> list[bool]:
+                connection.request("POST", path, json.dumps(body), {"content-type": "application/json"})
+                answer = connection.getresponse()
+                return [True] if answer.read() and answer.status == 200 else []
+
+            path, queries = f"/es/{workspace.name('msrd', es)}/_search", workspace.queries()
+            contenders = {
+                "/es": Contender(
+                    partial(post, path), [{"query": {"match": {"title": it}}} for it in queries]
+                ),
+                "/search": Contender(partial(post, "/search"), [{"query": it} for it in queries]),
+            }
+            ours, plain = map(np.median, race(contenders, workspace.timed).values())
+        yield within(f"`/es`, {store}, p50", ours, "`/search`", plain, 1.25)
+
+
 def kinds(workspace: Workspace) -> Iterator[Row]:
-    """Personal, filtered, misspelt and Chinese queries, similar and suggest, against a plain query."""
+    """Each kind of query, similar and suggest, against a plain query."""
     for store, es in workspace.stores.items():
         queries, chinese = workspace.queries(), workspace.chinese_queries()
         contenders = _kinds_of_query(workspace, workspace.index("ml-latest-small", es), queries)
@@ -86,7 +119,9 @@ def kinds(workspace: Workspace) -> Iterator[Row]:
         times = race(contenders, min(workspace.timed, len(chinese) // 2))
         plain = np.median(times.pop("plain"))
         for kind, seconds in times.items():
-            yield within(f"{kind}, {store}, p50", np.median(seconds), "plain query", plain, 2)
+            yield within(
+                f"{kind}, {store}, p50", np.median(seconds), "plain query", plain, _GOALS.get(kind, 2)
+            )
 
 
 def _kinds_of_query(workspace: Workspace, index: Index, queries: list[str]) -> dict[str, Contender]:
@@ -94,6 +129,7 @@ def _kinds_of_query(workspace: Workspace, index: Index, queries: list[str]) -> d
     dataset = load_dataset(workspace.catalogue("ml-latest-small"))
     ids = [movie.id for movie in dataset.movies]
     genres = [genre.lower() for movie in dataset.movies for genre in movie.genres]
+    filters = [f"not genres:{genre} and year >= {year}" for genre in GENRES for year in (1950, 1970, 1990)]
     users = dataset.ratings.user_ids
 
     def asking(requests: list[dict]) -> Contender:
@@ -109,6 +145,12 @@ def _kinds_of_query(workspace: Workspace, index: Index, queries: list[str]) -> d
             [{"query": query, "recent": rng.sample(ids[:2000], 5)} for query in queries]
         ),
         "filtered": filtering(index, queries),
+        "a KQL filter": asking([{"query": query, "filter": rng.choice(filters)} for query in queries]),
+        "facets": asking([{"query": query, "facets": True} for query in queries]),
+        "sorted": asking([{"query": rng.choice(genres), "sort": "rating"} for _ in queries]),
+        "constraints in the text": searching(
+            index, [rng.choice(_CONSTRAINTS).format(query, rng.randrange(1980, 2010)) for query in queries]
+        ),
         "misspelt": searching(index, [_misspell(query, rng) for query in queries]),
         "`similar`": Contender(lambda movie_id: index.similar(movie_id).hits, rng.sample(ids, len(queries))),
         "`suggest`": Contender(

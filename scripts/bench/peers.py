@@ -27,7 +27,7 @@ from hybrid.schema.movie import Movie
 Search = Callable[[str], list[str]]
 
 _MODEL = "Xenova/all-MiniLM-L6-v2"
-_DEPTH = 100  # of each leg, where the legs are fused by hand
+_DEPTH = 100  # of each retriever, where they are fused by hand
 _BATCH = 32
 
 
@@ -128,24 +128,28 @@ class StockElasticsearch:
     """Text fields and a dense_vector with the server's defaults, merged to one segment."""
 
     def __init__(self, workspace: Workspace, name: str, corpus: Corpus) -> None:
-        client = Elasticsearch(workspace.es, serializer=OrjsonSerializer(), request_timeout=600)
+        client = Elasticsearch(
+            workspace.es, server_mode="serverless", serializer=OrjsonSerializer(), request_timeout=600
+        )
         self._client = workspace.cleanup.enter_context(client)
         self._index = workspace.name(f"stock-{name}", workspace.es)
         fields = {field: {"type": "text"} for field in ("title", "genres", "plot", "people")}
+        facets = {"genre": {"type": "keyword"}, "director": {"type": "keyword"}, "year": {"type": "integer"}}
         vector = {"type": "dense_vector", "dims": corpus.vectors.shape[1], "similarity": "dot_product"}
         # Elastic's tuning guide advises keeping vectors out of _source.
-        mappings = {"_source": {"excludes": ["vector"]}, "properties": fields | {"vector": vector}}
+        mappings = {"_source": {"excludes": ["vector"]}, "properties": fields | facets | {"vector": vector}}
         client.indices.create(index=self._index, mappings=mappings, settings={"number_of_replicas": 0})
         workspace.cleanup.callback(client.indices.delete, index=self._index)
         documents = (
-            {field: getattr(movie, field) for field in fields} | {"vector": vector}
+            {field: getattr(movie, field) for field in fields}
+            | {"genre": movie.genres, "director": movie.directors, "year": movie.year, "vector": vector}
             for movie, vector in zip(corpus.movies, corpus.vectors, strict=True)
         )
         helpers.bulk(client, documents, index=self._index)
         client.indices.forcemerge(index=self._index, max_num_segments=1)
         client.indices.refresh(index=self._index)
 
-    def _legs(self, query: str, k: int) -> tuple[dict, dict]:
+    def _retrievers(self, query: str, k: int) -> tuple[dict, dict]:
         vector = minilm().encode([query])[0].tolist()
         return (
             {"multi_match": {"query": query, "fields": ["title^2", "genres", "plot", "people"]}},
@@ -153,15 +157,36 @@ class StockElasticsearch:
         )
 
     def fused_in_the_client(self, query: str) -> list[str]:
-        words, knn = self._legs(query, _DEPTH)
+        words, knn = self._retrievers(query, _DEPTH)
         common = {"size": _DEPTH, "_source": ["title"]}
         searches = [{}, {"query": words, **common}, {}, {"knn": knn, **common}]
         answers = self._client.msearch(index=self._index, searches=searches)["responses"]
-        legs = [{hit["_id"]: hit["_source"]["title"] for hit in answer["hits"]["hits"]} for answer in answers]
-        titles = legs[0] | legs[1]
-        return [titles[film] for film in reciprocal_rank_fusion(*legs)]
+        rankings = [
+            {hit["_id"]: hit["_source"]["title"] for hit in answer["hits"]["hits"]} for answer in answers
+        ]
+        titles = rankings[0] | rankings[1]
+        return [titles[film] for film in reciprocal_rank_fusion(*rankings)]
 
     def summed(self, query: str) -> list[str]:
-        words, knn = self._legs(query, 10)
+        words, knn = self._retrievers(query, 10)
         answer = self._client.search(index=self._index, query=words, knn=knn, size=10, source=["title"])
         return [hit["_source"]["title"] for hit in answer["hits"]["hits"]]
+
+    def faceted(self, request: tuple[str, str, int]) -> list[object]:
+        """The summed query without one genre and from one year on, newest first."""
+        words, knn = self._retrievers(request[0], 10)
+        wanted = {
+            "filter": {"range": {"year": {"gte": request[2]}}},
+            "must_not": {"term": {"genre": request[1]}},
+        }
+        facets = {name: {"terms": {"field": name, "size": 250}} for name in ("genre", "director")}
+        answer = self._client.search(
+            index=self._index,
+            query={"bool": wanted | {"must": words}},
+            knn=knn | {"filter": {"bool": wanted}},
+            sort=[{"year": "desc"}],
+            aggs=facets | {"year": {"stats": {"field": "year"}}},
+            size=10,
+            source=["title"],
+        )
+        return [answer["aggregations"]]

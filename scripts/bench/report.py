@@ -17,11 +17,11 @@ class Row:
     ours: str
     against: str
     result: str
-    bar: str
-    holds: bool | None  # None if there is no bar
+    goal: str
+    holds: bool | None  # None if there is no goal
 
     def __str__(self) -> str:
-        cells = (self.what, self.ours, self.against, self.result, self.bar, _VERDICTS[self.holds])
+        cells = (self.what, self.ours, self.against, self.result, self.goal, _VERDICTS[self.holds])
         return f"| {' | '.join(cells)} |"
 
 
@@ -29,17 +29,17 @@ def duration(seconds: float) -> str:
     return f"{seconds * 1000:.3g} ms" if seconds < 1 else f"{seconds:.1f} s"
 
 
-def faster(what: str, ours: float, peer: str, theirs: float, bar: float) -> Row:
+def faster(what: str, ours: float, peer: str, theirs: float, goal: float) -> Row:
     ratio = theirs / ours
     result = f"{ratio:.2f}x faster" if ratio >= 1 else f"{1 / ratio:.2f}x slower"
-    wanted = f"{bar:g}x faster" if bar > 1 else "no slower"
-    return Row(what, duration(ours), f"{peer}: {duration(theirs)}", result, wanted, ratio >= bar)
+    wanted = f"{goal:g}x faster" if goal > 1 else "no slower"
+    return Row(what, duration(ours), f"{peer}: {duration(theirs)}", result, wanted, ratio >= goal)
 
 
-def within(what: str, ours: float, baseline: str, theirs: float, bar: float, show=duration) -> Row:
+def within(what: str, ours: float, baseline: str, theirs: float, goal: float, show=duration) -> Row:
     ratio = ours / theirs
     return Row(
-        what, show(ours), f"{baseline}: {show(theirs)}", f"{ratio:.2f}x", f"at most {bar:g}x", ratio <= bar
+        what, show(ours), f"{baseline}: {show(theirs)}", f"{ratio:.2f}x", f"at most {goal:g}x", ratio <= goal
     )
 
 
@@ -47,13 +47,13 @@ def gigabytes(size: float) -> str:
     return f"{size / 1e9:.2f} GB"
 
 
-def under(what: str, size: float, bar: float) -> Row:
-    return Row(what, gigabytes(size), "", "", f"under {bar / 1e9:g} GB", size < bar)
+def under(what: str, size: float, goal: float) -> Row:
+    return Row(what, gigabytes(size), "", "", f"under {goal / 1e9:g} GB", size < goal)
 
 
 def table(rows: list[Row]) -> str:
     return "\n".join(
-        ["| what | hybrid | against | result | bar | holds |", "|---" * 6 + "|", *map(str, rows)]
+        ["| what | hybrid | against | result | goal | holds |", "|---" * 6 + "|", *map(str, rows)]
     )
 
 

@@ -5,6 +5,7 @@ import gzip
 import json
 import os
 import random
+import shutil
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
@@ -17,7 +18,7 @@ from elasticsearch import Elasticsearch
 import hybrid
 from bench.measure import HYBRID, Contender, Cost, run
 from hybrid.api.index import Index
-from hybrid.store.connect import open_store
+from hybrid.store.connect import home, open_store
 
 CATALOGUES = {
     "msrd": "msrd/movies.jsonl.gz",
@@ -25,7 +26,7 @@ CATALOGUES = {
     "ml-latest-small": "ml-latest-small",
     "douban": "douban/movies.csv",
 }
-_GENRES = ["Action", "Animation", "Comedy", "Crime", "Documentary", "Drama", "Horror", "Romance", "Western"]
+GENRES = ["Action", "Animation", "Comedy", "Crime", "Documentary", "Drama", "Horror", "Romance", "Western"]
 
 
 def say(text: object) -> None:
@@ -43,7 +44,7 @@ def filtering(index: Index, queries: list[str]) -> Contender:
     for query in queries:
         start = rng.randrange(1950, 2011, 10)
         years = {"year_min": start, "year_max": start + rng.choice([9, 19, 49])}
-        requests.append({"query": query, "genres": [rng.choice(_GENRES)], **years})
+        requests.append({"query": query, "genres": [rng.choice(GENRES)], **years})
     return Contender(lambda request: index.search(**request).hits, requests)
 
 
@@ -90,6 +91,11 @@ class Workspace:
             queries = {json.loads(line)["request"]["query"] for line in file}
         return _shuffled({query for query in queries if not query.isascii()})
 
+    def descriptions(self) -> list[str]:
+        """Real ones, from a sentence to a page."""
+        with gzip.open(self.shared / "relevance/describe/cases.jsonl.gz", "rt", encoding="utf-8") as file:
+            return _shuffled({json.loads(line)["request"]["query"] for line in file})
+
     def cached(self, name: str, make: Callable[[Path], None]) -> Path:
         """A file that is made once and kept between runs."""
         path = self.folder / name
@@ -113,6 +119,8 @@ class Workspace:
             say(f"Indexing {label}" + (" on Elasticsearch" if es else ""))
             if es:
                 self.cleanup.callback(self._remove_indices, self.name(label, es))
+            else:
+                self._drop(label)  # or this would be a rebuild
             arguments = arguments or (self.catalogue(label),)
             self._costs[label, es] = run(HYBRID, "index", *arguments, *self.options(label, es))
         return self._costs[label, es]
@@ -123,8 +131,11 @@ class Workspace:
             self.build(label, *arguments, es=es)
         return hybrid.open(name, es=es)
 
+    def _drop(self, label: str) -> None:
+        shutil.rmtree(home() / "indexes" / label, ignore_errors=True)
+
     def _remove_indices(self, name: str) -> None:
-        with Elasticsearch(self.es, request_timeout=120) as client:
+        with Elasticsearch(self.es, server_mode="serverless", request_timeout=120) as client:
             for index in client.indices.get_settings(index=f"{name}.*", expand_wildcards="all").body:
                 client.indices.delete(index=index)
 
