@@ -1,9 +1,8 @@
-import os
-import shutil
+import re
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
-from support import servers, unavailable
+from support import servers
+from web.browser import launched
 from web.serving import ADMIN_KEY, FRIEND, KEY, serving, write_catalogue
 
 
@@ -48,26 +47,27 @@ def locked_server(small_name, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
-    path = os.environ.get("HYBRID_TEST_CHROMIUM") or next(
-        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-    )
-    if not path:
-        unavailable("No Chromium: install it, or set HYBRID_TEST_CHROMIUM to its path.")
-    expect.set_options(timeout=20_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+    with launched() as browser:
+        yield browser
 
 
 @pytest.fixture
 def visit(browser):
-    """`visit(url, **context)` gives a page. A script error or a breach of its policy fails the test."""
+    """`visit(url, **context)` gives a page, which `prepare` sees before it loads.
+
+    A script error or a breach of its policy fails the test.
+    """
     contexts, faults = [], []
 
-    def open_page(url, **options):
+    def open_page(url, prepare=lambda page: None, **options):
         contexts.append(browser.new_context(**{"locale": "en-GB", "reduced_motion": "reduce"} | options))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(error.message))
-        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        page.on(
+            "console",
+            lambda line: re.search("Content.Security.Policy", line.text) and faults.append(line.text),
+        )
+        prepare(page)
         page.goto(url)
         return page
 
