@@ -8,7 +8,6 @@ from msgspec import Struct
 from hybrid.analysis.fields import Field
 from hybrid.analysis.vocabulary import Term, new_term_number
 from hybrid.encoders.pretrained.spread import QueryEmbedding
-from hybrid.query.description.period import Period
 from hybrid.query.intent import TypedTitle
 from hybrid.query.log import Votes
 from hybrid.schema.arrays import Floats
@@ -47,6 +46,14 @@ class Completion(Struct, frozen=True):
     endings: Sequence[str]  # of its last word
     titles: int  # the clause of the catalogue's titles that start so
     opening: int  # the clause of its first letters, which only a film added live has
+
+
+class Period(Struct, frozen=True):
+    """When a described film is thought to have been made."""
+
+    first: int
+    last: int
+    seen: bool = False  # these are the years when it was seen, so it may well be older
 
 
 class Description(Struct, frozen=True):

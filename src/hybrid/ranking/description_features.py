@@ -6,8 +6,7 @@ A description has none of the other features, so what short queries teach the ra
 import numpy as np
 
 from hybrid.analysis.fields import Field
-from hybrid.query.description.period import Period
-from hybrid.query.parsed import WORD, Description, ParsedQuery
+from hybrid.query.parsed import WORD, Description, ParsedQuery, Period
 from hybrid.ranking.feature_table import AT
 from hybrid.schema.arrays import Floats
 from hybrid.store.candidates import Candidates

@@ -30,9 +30,9 @@ _BY_FIELD = {  # title, alias, series, people, characters, tags, facts, plot; 0 
 }
 # Training's queries are short and have no embedding, so these keep their weights, which are in log-odds.
 _UNTRAINED = [
-    ("embedding for a topic", "pretrained encoder", 1.0),
+    ("embedding for a topic", "pretrained encoder", 2.0),
     ("described meaning", "pretrained encoder", 1.25),
-    ("described topics", "similar meaning", 0.0),
+    ("described topics", "similar meaning", 2.0),
     ("described words", "words matched", 5.0),
     ("described words in the title", "words matched", -2.5),
     ("described characters", "character match", 3.0),

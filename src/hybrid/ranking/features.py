@@ -116,8 +116,8 @@ def _match_meaning(rows: Floats, query: ParsedQuery, films: Candidates, meanings
         # Until somebody likes a film, there is only its own word for what it is about.
         trust = topicality - 0.6 * topicality * rows[AT["unliked"]]
         rows[AT["cosine for a topic"]] = trust * rows[AT["cosine"]]
-        if meanings is not None:
-            rows[AT["embedding for a topic"]] = trust * meanings
+    if meanings is not None:
+        rows[AT["embedding for a topic"]] = max(topicality, 0.5) * (1 - 0.6 * rows[AT["unliked"]]) * meanings
 
 
 def _compare_with_leader(

@@ -4,13 +4,14 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from hybrid.encoders.pretrained.spread import QueryEmbedding
 from hybrid.query.constraints.stated import Stated
 from hybrid.query.description.detect import is_description, is_long
 from hybrid.query.description.parser import parse_description
 from hybrid.query.description.stated import in_description, tells_a_story
 from hybrid.query.parsed import ParsedQuery
 from hybrid.query.parser import parse as parse_keywords
-from hybrid.query.planning.matching import ANY_TERM, NAMED, strong_matches
+from hybrid.query.planning.matching import ANY_TERM, strong_matches
 from hybrid.query.planning.plan import Plan, Selection
 from hybrid.query.planning.planner import plan_search
 from hybrid.schema.filters import ALL
@@ -20,6 +21,8 @@ from hybrid.search.pipeline import Pipeline, Results
 from hybrid.search.scope import ScopedReader
 from hybrid.store.retrieval import Retrieval
 
+_NAMED_TAG = 0.25  # of its films have it for a title or a person
+_TOPICAL = 0.5
 _SORTED = 20  # of the films that best fit a description
 
 
@@ -34,20 +37,25 @@ def read_stated(model: Model, text: str) -> Stated | None:
 
 
 def parse_text(model: Model, text: str, *, corrects: bool = True) -> ParsedQuery:
-    """As a description if it is one, or else as keywords. Of those, only a topic goes through the encoder."""
+    """As a description if it is one, or else as keywords."""
     if is_long(text) and is_description(model, model.encoder, text, words := model.analyzer.words(text)):
         return parse_description(model, text, words, model.embed)
     query = parse_keywords(model, text, corrects=corrects)
-    if model.encoder and _is_topic(query):
-        return replace(query, embedding=model.embed(query.corrected or text))
-    return query
+    embedding = _of_topic(model, query, text) if model.spread and not query.broad else None
+    return replace(query, embedding=embedding) if embedding else query
 
 
-def _is_topic(query: ParsedQuery) -> bool:
-    if query.topicality <= NAMED:
-        return False
-    wholes = (query.known.get(term) for title in query.titles for term in title.terms)
-    return not any(whole.in_titles or whole.in_people for whole in wholes if whole)
+def _of_topic(model: Model, query: ParsedQuery, text: str) -> QueryEmbedding | None:
+    """A tag's own films say what it means. Any other topic is encoded, and a title or a name is not."""
+    wholes = {
+        term: query.known[term] for title in query.titles for term in title.terms if term in query.known
+    }
+    named = max([term.in_titles + term.in_people for term in wholes.values()], default=0)
+    if model.spread and named < _NAMED_TAG and (tag := model.spread.of_tag(wholes)):
+        return tag
+    if named or query.topicality < _TOPICAL:
+        return None
+    return model.embed(query.corrected or text)
 
 
 def search_words(pipeline: Pipeline, parse: Callable[[bool], ParsedQuery], selection: Selection) -> Results:

@@ -11,7 +11,6 @@ from xxhash import xxh3_128_digest
 
 from hybrid.encoders.pretrained.cache import VectorCache
 from hybrid.encoders.pretrained.encoder import Encoder
-from hybrid.encoders.pretrained.spread import Spread
 from hybrid.progress import report
 from hybrid.schema.arrays import Floats, unit
 from hybrid.schema.movie import Movie
@@ -19,35 +18,12 @@ from hybrid.store.connect import home
 
 _STORED = np.dtype("<f2")  # fresh vectors are rounded too, so that the cache changes no result
 _ASIDE = re.compile(r"\s?[（(][^()（）]{0,60}[)）]")  # nearly always who plays the part
-_SAMPLE = 50_000
-# Measured with the catalogue, so that one of a few films has a spread too.
-_STOCK_FILMS = [
-    Movie(title, title, genres=(genre,), plot=plot)
-    for title, genre, plot in [
-        ("The Long Way Round", "Drama", "A man goes back to his home town and makes peace with his past."),
-        ("Two Left Feet", "Comedy", "Three friends get into trouble when a simple plan goes wrong."),
-        ("Last Summer", "Romance", "Two strangers meet by chance and fall in love."),
-        ("No Way Out", "Action", "An agent must stop a dangerous enemy before time runs out."),
-        ("The Visitor", "Horror", "Strange things begin to happen to a family in their new house."),
-        ("Cold Case", "Crime", "A detective investigates a death and uncovers a secret."),
-        ("Far Horizon", "Science Fiction", "In the future, a crew sets out to save the world."),
-        ("Little Hero", "Animation", "A young girl and her companion go on a magical adventure."),
-        ("The Front", "War", "Soldiers fight to survive a decisive battle."),
-        ("In Her Words", "Documentary", "A look at the life and work of an artist."),
-        ("Second Half", "Drama", "A teenager struggles with school, parents and growing up."),
-        ("Paper Trail", "Thriller", "A woman finds that she can trust nobody around her."),
-    ]
-]
 
 
 def film_text(movie: Movie) -> str:
     """People are left to the keywords: a model makes little of a name, which takes the room of many words."""
     parts = movie.title, ", ".join(movie.genres), _ASIDE.sub("", movie.plot), ", ".join(movie.tags)
     return ". ".join(filter(None, parts))
-
-
-def measure_spread(encoder: Encoder, films: Floats) -> Spread:
-    return Spread.of(np.vstack([films[:: len(films) // _SAMPLE + 1], embed_films(encoder, _STOCK_FILMS)]))
 
 
 def embed_films(encoder: Encoder, movies: Sequence[Movie]) -> Floats:

@@ -23,7 +23,7 @@ from hybrid.store.embedded.segment import Segment
 from hybrid.training import records
 from hybrid.training.corpus import Corpus, read_catalogue
 from hybrid.training.documents import storable
-from hybrid.training.embeddings import Embedding, measure_spread
+from hybrid.training.embeddings import Embedding
 from hybrid.training.ranker import behaviour
 from hybrid.training.ranker.fit import catalogue_ranker, label_ranker
 from hybrid.training.ranker.labelled import Labelled, labelled_queries
@@ -33,6 +33,7 @@ from hybrid.training.taste.eges import fit_similar
 from hybrid.training.taste.fit import fit_taste
 from hybrid.training.taste.ranker import taste_rankers
 from hybrid.training.taste.spaces import film_vectors
+from hybrid.training.vectors.spread import measure_spread
 from hybrid.training.vectors.stages import Kind, Stages, checked_kind
 
 _TRAINING_FILMS = 50_000  # the ranker trains on searches of the best-known films and all labelled ones
@@ -105,10 +106,8 @@ class _Training:
         if embedding:
             self.progress("Encoding the films")
             vectors["embedding"] = embedding.result()
-            model.encoder, model.spread = (
-                embedding.encoder,
-                measure_spread(embedding.encoder, vectors["embedding"]),
-            )
+            model.encoder = embedding.encoder
+            model.spread = measure_spread(model.encoder, self.movies, vectors["embedding"])
             self.notes.append(embedding.note)
         return Trained(
             model, storable(model, corpus, np.arange(len(doc_ids)), doc_ids, vectors), profiles, self.notes

@@ -1,5 +1,6 @@
 """Is this text a description? Titles, names, a few keywords and nonsense are not."""
 
+import re
 from itertools import chain, pairwise
 
 from hybrid.analysis.analyzer import phrases, stem, whole
@@ -18,6 +19,7 @@ _LEAST_PLAIN = 3  # ordinary words
 _NAME = 0.8  # a word is a name if this share of its films have it in a title, or among their people
 # Language comes to about five bytes a token. Random letters make two, and random Chinese characters three.
 _BYTES_A_TOKEN = 3.4
+_LETTERS = re.compile(r"[^\W\d_]+")
 
 
 def is_long(text: str) -> bool:
@@ -44,7 +46,7 @@ def is_description(model: QueryModel, encoder: Encoder | None, text: str, words:
     # The catalogue is small, or in another language.
     if not encoder or not unknown or plain + len(unknown) < least:
         return False
-    return _is_language(encoder, text if has_han(text) else " ".join(unknown))
+    return _is_language(encoder, text)
 
 
 def _is_named(model: QueryModel, words: list[str], *, is_recalled: bool) -> bool:
@@ -68,8 +70,8 @@ def _is_named(model: QueryModel, words: list[str], *, is_recalled: bool) -> bool
 
 
 def _is_language(encoder: Encoder, text: str) -> bool:
-    letters = "".join(filter(lambda char: char.isalpha() or char == " ", text))
-    size = len(letters.replace(" ", "").encode())
+    letters = " ".join(_LETTERS.findall(text))
+    size = len(letters.encode())
     if not encoder.multilingual and size > 1.5 * len(letters):  # a script that it cannot read
         return False
     return size >= _BYTES_A_TOKEN * len(encoder.tokens(letters))

@@ -1,9 +1,10 @@
 """When does the asker think that the film was made? A date in its story is no evidence of that."""
 
 import re
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from hybrid.analysis.wordlists import CHINESE_DIGITS, DECADES
+from hybrid.query.parsed import Period
 
 type Role = Literal["made", "seen", "before", "after"]
 
@@ -43,12 +44,6 @@ _AGE_NOW = re.compile(r"\bi(?:'?m| am) (?:now |currently )?(\d\d)\b(?!%)|(?:现�
 _BORN = re.compile(r"\b(?:i was |\()born in (\d{4})|我是?(\d{4})年出?生")
 _AS_A_CHILD = re.compile(r"\b(?:as|i was) (?:a )?(?:little )?(?:kid|child|little)\b|小时候")
 _CHILD = 10  # years old
-
-
-class Period(NamedTuple):
-    first: int  # 0 if it is open
-    last: int
-    seen: bool = False  # these are the years when it was seen, so it may well be older
 
 
 def split_dates(sentence: str, this_year: int) -> tuple[str, list[tuple[Role, int, int]]]:
