@@ -5,15 +5,22 @@ from itertools import chain, pairwise
 
 from hybrid.analysis.analyzer import phrases, stem, whole
 from hybrid.analysis.normalize import has_han
+from hybrid.analysis.titles import without_article
 from hybrid.analysis.wordlists import STOP
 from hybrid.encoders.pretrained.encoder import Encoder
 from hybrid.query.description.padding import EMPTY_WORDS, is_recollection
 from hybrid.query.intent import ALL_CHATTER, typed_titles
 from hybrid.query.model import QueryModel
+from hybrid.query.tokens import Tokens, look_up
 
 LONGEST_TITLE = 24  # words
-_SHORT, _MOSTLY = 8, 0.6  # words; and a share of their pairs
-_STORY = frozenset({"about", "where", "who", "whose", "which"})
+_OFTEN_A_TITLE = 0.3  # the share of a word's films
+_SLIPS = 2
+_SHORT, _MOSTLY = 10, 0.6  # words; and a share of their pairs
+# They make a sentence of a few words.
+_STORY = frozenset(
+    {"about", "where", "who", "whose", "which", "that", "his", "her", "their", "they", "must", "but", "gets"}
+)
 _LEAST_WORDS, _LEAST_CHARACTERS = 5, 8  # Chinese ones
 _LEAST_PLAIN = 3  # ordinary words
 _NAME = 0.8  # a word is a name if this share of its films have it in a title, or among their people
@@ -50,7 +57,7 @@ def is_description(model: QueryModel, encoder: Encoder | None, text: str, words:
 
 
 def _is_named(model: QueryModel, words: list[str], *, is_recalled: bool) -> bool:
-    """Whether it is a title, or is mostly made of pairs of words that stand together in titles and names."""
+    """Whether it is a title, misspelt or unfinished, or mostly pairs of words from titles and names."""
     wholes = [term for title in typed_titles(words) for term in title.terms]
     joints = {
         (a, b): (pair[0], whole([a, b]))
@@ -60,13 +67,30 @@ def _is_named(model: QueryModel, words: list[str], *, is_recalled: bool) -> bool
     known = model.vocabulary.find([*wholes, *chain(*joints.values())])
     if any(known[term].in_titles for term in wholes if term in known):
         return True
+    if (start := "".join(without_article(words))).isascii() and model.speller.titles.complete_near(
+        start, _SLIPS
+    ):
+        return True
     names = {text for text, term in known.items() if term.in_titles + term.in_people > 0.5}
     named = [pair for pair, terms in joints.items() if not names.isdisjoint(terms)]
     if is_recalled or len(words) > _SHORT or _STORY.intersection(words):
         return len(named) >= _MOSTLY * len(joints)
     # Keywords, such as a title and what is wanted of it.
+    if _holds_a_title(look_up(model, words)):
+        return True
     in_titles = sum(term in known and known[term].in_titles > 0 for term, _ in joints.values())
     return 2 * max(len(named), in_titles) >= len(joints) or any(map(STOP.isdisjoint, named))
+
+
+def _holds_a_title(tokens: Tokens) -> bool:
+    """A title of one word counts only at the start, and if it is not also an everyday word."""
+    first = tokens.known.get(tokens.stems[0])
+    return any(
+        sum(word not in STOP for word in tokens.words[start:stop]) > 1
+        or (start == 0 and (stop > 2 or (first is not None and first.in_titles > _OFTEN_A_TITLE)))
+        for term, start, stop in tokens.spans
+        if tokens.known[term].in_titles
+    )
 
 
 def _is_language(encoder: Encoder, text: str) -> bool:

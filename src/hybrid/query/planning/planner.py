@@ -24,7 +24,7 @@ _NAME = Depth(40, 10, prior_weight=3.0)
 _PREFIX = Depth(50, 0)
 _DESCRIPTION = Depth(50, 70, reach=200)
 _KNN_ALONE = 100
-_LEAST_Z_SCORE = 1.5  # of a film that a description matches by its embedding alone
+_LEAST_Z_SCORE = 0.75  # of a film that a description matches by its embedding alone
 
 
 def plan_search(
