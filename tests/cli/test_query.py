@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from elasticsearch import Elasticsearch
+from support import servers
 
 
 def ids(result):
@@ -72,7 +72,7 @@ def test_the_shown_request_runs_on_the_server(run_hybrid, elastic_sample, es_url
     options = ["--genre", "crime", "--index", elastic_sample, "--es", es_url]
     first, *body = run_hybrid("query", "bank robbery", "--show-request", *options).stdout.splitlines()
     assert first == f"POST /{elastic_sample}/_msearch"
-    with Elasticsearch(es_url) as client:
+    with servers.client(es_url) as client:
         legs = client.msearch(index=elastic_sample, searches=list(map(json.loads, body)))["responses"]
     assert len(legs) == 2 and all(leg["hits"]["hits"] for leg in legs)
 
@@ -90,7 +90,7 @@ def test_the_shown_request_runs_on_the_server(run_hybrid, elastic_sample, es_url
         (["x", "-k", "-1"], "k"),
         (["x", "-k", "1" * 30], "k"),
         (["x", "--min-rating", "nan"], "min_rating"),
-        (["x" * 501], "500"),
+        (["x" * 4001], "4000"),
         (["caf\udce9"], "UTF-8"),
         (["x", "--user", "\udce9"], "UTF-8"),
         (["x", "--batch", "-"], "--batch"),

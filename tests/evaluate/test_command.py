@@ -14,7 +14,7 @@ from hybrid.errors import StoreError
 from hybrid.evaluate.evaluation import evaluate_index
 from hybrid.evaluate.metrics import ndcg
 from hybrid.evaluate.snapshot import Snapshot
-from hybrid.query.depth import OPEN
+from hybrid.query.planning.planner import TOPIC
 
 MODES = ["rank-bm25", "bm25", "knn", "fused", "ranked"]
 KINDS = ["word-sum", "doc2vec", "fused-vectors", "tuned", "tuned-and-fused", "as-indexed"]
@@ -112,7 +112,7 @@ def test_the_legs_counts_are_those_of_their_own_results(lottery, evaluate, judgm
     query = " ".join(list(lottery.wanted)[:3])
     bm25, knn = (
         {hit.id for hit in index.search(query, mode=mode, k=k).hits}
-        for mode, k in (("bm25", OPEN.text), ("knn", OPEN.vector))
+        for mode, k in (("bm25", TOPIC.text), ("knn", TOPIC.vector))
     )
     explained = index.search(query, k=200, explain=True).hits
     ranked = {hit.id for hit in explained if hit.explanation[0].name != "recall order"}

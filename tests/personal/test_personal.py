@@ -94,7 +94,7 @@ def test_without_ratings_recent_and_skipped_act_through_the_text(unrated_index):
     assert unrated_index.users() == []
 
 
-def test_the_taste_leg_recalls_films_that_popularity_would_not(sample_index):
+def test_the_taste_retriever_finds_films_that_popularity_would_not(sample_index):
     anonymous = ids(sample_index.search("", k=80))
     kung_fu_fan = ids(sample_index.search("", user="7", k=20))
     assert set(kung_fu_fan) - set(anonymous)
@@ -114,9 +114,9 @@ def test_the_parts_add_up_and_name_a_liked_film(index):
     assert liked & {part.name for part in found.hits[place(found, HIDDEN)].explanation}
 
 
-def test_example_users_are_known(index):
-    user = index.users()[0]
-    assert index.search("", user=user, unseen=True).total == len(FILMS) - len(rated_by(user))
+def test_a_response_says_whether_the_user_is_known_and_no_real_one_is_listed(index):
+    known = [index.search("", user=user).user_known for user in ("owl0", "stranger", None)]
+    assert (known, index.users()) == ([True, False, None], [])
 
 
 def test_the_longest_lists_are_taken(index):

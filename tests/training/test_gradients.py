@@ -23,7 +23,7 @@ def finite_differences(function, array, step=1e-6):
 def test_bpr_gradient(seed):
     rng = np.random.default_rng(seed)
     arrays = [rng.normal(size=shape) for shape in (5, (5, 4), 4, 4)]
-    scorer = Scorer(*arrays)
+    scorer = Scorer(list("abcde"), [0.0] * 5, *arrays)
     grades = -np.sort(-rng.integers(3, size=(3, 20))).astype(float)
     batch = bpr.Batch(rng.normal(size=(3, 20, 5)) / 2, grades, rng.normal(size=(3, 20)), rng.random((3, 20)))
     weights = bpr.pair_weights(rng.normal(size=(3, 20)), batch)
@@ -48,7 +48,9 @@ def test_training_finds_a_planted_rule_that_no_weighted_sum_can_express():
     rng = np.random.default_rng(0)
     pools = rng.normal(size=(600, 20, 2)).astype(np.float32)
     examples = [bpr.Example(pool, (pool[:, 0] * pool[:, 1] > 0.5).astype(np.float32)) for pool in pools]
-    linear, hidden = (bpr.fit(examples[100:], Scorer.of([0, 0]), units=units, l2=0.1) for units in (0, 16))
+    linear, hidden = (
+        bpr.fit(examples[100:], Scorer.of({"a": 0, "b": 0}), units=units, l2=0.1) for units in (0, 16)
+    )
     assert np.mean([bpr.ndcg(hidden, example) for example in examples[:100]]) > 0.9
     assert np.mean([bpr.ndcg(linear, example) for example in examples[:100]]) < 0.8
 
@@ -57,5 +59,15 @@ def test_training_is_stable_when_scores_lie_far_apart():
     rng = np.random.default_rng(0)
     pools = rng.normal(size=(200, 20, 2)).astype(np.float32)
     examples = [bpr.Example(pool, (pool[:, 0] > 0).astype(np.float32)) for pool in pools]
-    trained = bpr.fit(examples, Scorer.of([100, 0]), l2=0, rate=0.1)
+    trained = bpr.fit(examples, Scorer.of({"a": 100, "b": 0}), l2=0, rate=0.1)
     assert trained.linear == pytest.approx([100, 0], abs=10)
+
+
+def test_weights_follow_their_names_and_a_feature_that_is_gone_keeps_its_usual_value():
+    rng = np.random.default_rng(0)
+    arrays = [rng.normal(size=shape).astype(np.float32) for shape in (3, (3, 4), 4, 4)]
+    stored = Scorer(["a", "gone", "b"], [0.0, 0.7, 0.0], *arrays)
+    a, b, new = rng.normal(size=(3, 50)).astype(np.float32)
+    before = stored.score(np.column_stack([a, np.full_like(a, 0.7), b]))
+    after = stored.over(["new", "b", "a"]).score(np.column_stack([new, b, a]))
+    assert after - after[0] == pytest.approx(before - before[0], abs=1e-4)

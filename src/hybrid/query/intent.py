@@ -27,6 +27,7 @@ class TypedTitle(Struct, frozen=True, gc=False):
 
     terms: tuple[str, ...]  # the title as typed, then in digits if that differs
     year: int = 0
+    is_hint: bool = False  # only begun, and of several films the ranker knows best which is meant
 
 
 def year_of(word: str) -> int:

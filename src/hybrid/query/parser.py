@@ -72,7 +72,7 @@ def _with_begun_title(model: QueryModel, query: ParsedQuery) -> ParsedQuery:
     return replace(
         query,
         known=known,
-        titles=[*query.titles, TypedTitle((term,))],
+        titles=[*query.titles, TypedTitle((term,), is_hint=model.query_log is not None)],
         whole_clauses={**query.whole_clauses, term: len(query.clauses)},
         clauses=[*query.clauses, clause({term: _BEGUN_BOOST}, known)],
     )
@@ -91,7 +91,9 @@ def with_votes(model: QueryModel, query: ParsedQuery, hidden: list[int] | None =
         return query
     handles = dict(votes.wanted)
     wanted = Clause(dict.fromkeys(handles, _WANTED_BOOST), list(handles.values()))
-    return replace(query, votes=votes, clauses=[*query.clauses, wanted])
+    # What people chose is better evidence than how a title starts.
+    titles = [title for title in query.titles if not (title.is_hint and handles)]
+    return replace(query, votes=votes, titles=titles, clauses=[*query.clauses, wanted])
 
 
 def _without_words(model: QueryModel, symbols: str) -> ParsedQuery:

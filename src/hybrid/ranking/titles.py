@@ -25,7 +25,7 @@ def typed_film(query: ParsedQuery, candidates: Candidates, impacts: Floats, scor
             films = films[apart <= min(apart.min(), 1)]  # a festival and a release can be a year apart
         if len(films) > 1:
             claims = candidates.priors[films] + _AS_WRITTEN * impacts[clauses[0], Field.TITLE][films]
-            films = films[np.lexsort((-scores[films], -claims))]
+            films = films[np.lexsort((-scores[films], -claims * (not typed.is_hint)))]
         if len(films):
             return int(films[0])
     return None
