@@ -76,6 +76,25 @@ def film(rng):
     return rng.choice(["1", "2", "classified0", "classified1"])
 
 
+def in_the_dsl(rng):
+    text = {"multi_match": {"query": rng.choice(TEXTS)}}
+    like, ids = {"more_like_this": {"like": [{"_id": film(rng)}]}}, {"ids": {"values": [film(rng)]}}
+    counts = {
+        "genres": {"terms": {"field": "genres"}},
+        "by": {"terms": {"field": "directors", "include": ".*i.*"}},
+    }
+    options = {
+        "aggs": [counts, {"old": {"filter": {"match_all": {}}, "aggs": counts}}],
+        "post_filter": [{"range": {"year": {"gte": 2000}}}, {"term": {"tenan": "blue"}}],
+        "sort": [[{"year": "desc"}, "title"]],
+        "highlight": [{"fields": {"*": {"no_match_size": 50}}}],
+        "ext": [{"hybrid": {"recent": ["classified0"]}}, {"hybrid": {"ids": ["classified1"]}}],
+        "explain": [True],
+    }
+    search = {"query": rng.choice([text, text, like, ids, {"match_all": {}}]), **some(rng, options)}
+    return rng.choice([("/es/_search", search), ("/es/_mget", {"ids": [film(rng), film(rng)]})])
+
+
 # How to call each route: a URL and a JSON body. A new route that a token may call must be added.
 CALLS = {
     ("POST", "/search"): lambda rng: ("/search", {"query": rng.choice(TEXTS), **some(rng, REQUEST)}),
@@ -89,6 +108,15 @@ CALLS = {
     ("GET", "/columns"): lambda rng: ("/columns", None),
     ("GET", "/users"): lambda rng: ("/users", None),
     ("POST", "/events"): lambda rng: ("/events", {"query": "", "shown": [film(rng)], "clicked": []}),
+    ("POST", "/es/{path}"): in_the_dsl,
+    ("GET", "/es/{path}"): lambda rng: rng.choice(
+        [(f"/es/_all/_doc/{film(rng)}", None), (url("/es/_search", q=rng.choice(TEXTS)), None)]
+    ),
+    ("GET", "/es"): lambda rng: ("/es", None),
+}
+ONLY_REFUSED = {
+    ("POST", "/es"),
+    *((method, path) for method in ("PUT", "DELETE") for path in ("/es", "/es/{path}")),
 }
 
 
@@ -116,13 +144,19 @@ def told(answer):
     found = {secret for secret in SECRETS if secret in answer.text.lower() and secret not in asked}
     if answer.is_success and answer.text.startswith("{"):
         body = answer.json()
-        named = [body, body.get("similar_to") or {}, *body.get("hits", [])]
-        found |= {item["id"] for item in named if "classified" in item.get("id", "")}
+        hits = body.get("hits", [])
+        named = [body, body.get("similar_to") or {}, *(hits["hits"] if "hits" in hits else hits)]
+        named = [
+            item.get("id") or item.get("_id", "")
+            for item in [*named, *body.get("docs", [])]
+            if item.get("found", True)
+        ]
+        found |= {name for name in named if "classified" in name}
     return found
 
 
 def test_each_route_that_a_token_may_call_is_tried():
-    assert {route for route, needs in ROUTES.items() if needs is Role.TOKEN} == set(CALLS)
+    assert {route for route, needs in ROUTES.items() if needs is Role.TOKEN} == set(CALLS) | ONLY_REFUSED
 
 
 @pytest.mark.parametrize("route", CALLS, ids=" ".join)
@@ -134,7 +168,7 @@ def test_no_answer_tells_of_a_film_outside_the_filter(tenants, route):
         assert answer.status_code < 500 and not told(answer), (path, body, answer.text)
         answered += answer.is_success
     assert answered
-    if route[1] not in ("/columns", "/users", "/events"):  # these calls would have shown a leak
+    if route[1] not in ("/columns", "/users", "/events", "/es"):  # these calls would have shown a leak
         assert any(told(tenants.http.request(route[0], path, json=body)) for path, body in calls)
 
 
@@ -160,6 +194,8 @@ def test_totals_and_facets_count_only_what_can_be_seen(tenants, text):
         ("GET", "/movies/ID", None),
         ("GET", "/movies/ID/similar", None),
         ("GET", "/search?ids=ID&ids=1", None),
+        ("GET", "/es/_all/_doc/ID", None),
+        ("POST", "/es/_count", '{"query": {"more_like_this": {"like": {"_id": "ID"}}}}'),
         ("GET", "/search?q=harbour&recent=ID&explain=true", None),
         ("GET", "/search?q=harbour&skipped=ID&explain=true", None),
         ("GET", "/movies/1/similar?recent=ID&explain=true", None),
@@ -189,3 +225,21 @@ def test_a_bearer_cannot_probe_a_hidden_column(tenants, scope):
             for name in ("tenant", "tenanz")
         )
         assert (hidden.status_code, hidden.text.replace("tenant", "tenanz")) == (400, unknown.text)
+
+
+@pytest.mark.parametrize("scope", [SCOPE, None])
+def test_nor_in_the_query_dsl(tenants, scope):
+    for body in [
+        '{"query": {"term": {"COLUMN.keyword": "blue"}}}',
+        '{"query": {"match": {"COLUMN": "blue"}}}',
+        '{"query": {"exists": {"field": "COLUMN"}}}',
+        '{"sort": [{"COLUMN": {"unmapped_type": "keyword"}}]}',
+        '{"aggs": {"a": {"terms": {"field": "COLUMN"}}}}',
+        '{"_source": ["COLUMN"], "highlight": {"fields": {"COLUMN": {"no_match_size": 9}}}}',
+    ]:
+        headers = bearer(token(filter=scope))
+        hidden, unknown = (
+            tenants.http.post("/es/_search", content=body.replace("COLUMN", name), headers=headers).json()
+            for name in ("tenant", "tenanz")
+        )
+        assert repr(hidden | {"took": 0}).replace("tenant", "tenanz") == repr(unknown | {"took": 0})

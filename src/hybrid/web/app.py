@@ -6,7 +6,7 @@ from litestar.datastructures import State
 
 from hybrid.api.index import Index
 from hybrid.index.events import EventLog
-from hybrid.web import pages, reference
+from hybrid.web import es, pages, reference
 from hybrid.web.backend import Backend
 from hybrid.web.binding import MAX_BODY_BYTES, Call
 from hybrid.web.failures import report
@@ -19,7 +19,7 @@ def create_app(index: Index, settings: Settings) -> Litestar:
     """Only the guard is given the index. A handler reaches it through its request's `Caller`."""
     backend = Backend(index, remote=settings.es is not None)
     return Litestar(
-        [*ROUTERS, reference.router, pages.router],
+        [*ROUTERS, es.router, reference.router, pages.router],
         before_request=Guard(backend, settings).check,  # among `guards` it would copy the handler each time
         state=State(
             {

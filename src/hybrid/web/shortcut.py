@@ -9,13 +9,14 @@ from typing import Any
 import msgspec
 from litestar import Litestar
 from litestar.exceptions import HTTPException
+from litestar.response.base import ASGIResponse
 from litestar.types import Receive, Send
 
 from hybrid.web.binding import Call
 
 
 class Shortcut:
-    """Such a handler takes `request`, and `data` or `query` or neither, and returns what is to be JSON."""
+    """Such a handler takes `request`, and maybe `data` or `query`. It returns a response, or its JSON."""
 
     def __init__(self, app: Litestar) -> None:
         self._app, self._route = app, lru_cache(256)(self._find)
@@ -34,11 +35,15 @@ class Shortcut:
                 given["data"] = await request.json()
             if "query" in takes:
                 given["query"] = request.query_params
-            body = msgspec.json.encode(await handler.fn(request, **given))
+            answer = await handler.fn(request, **given)
+            body = None if isinstance(answer, ASGIResponse) else msgspec.json.encode(answer)
         except Exception as error:
             failure = handler.resolve_exception_handlers()[Exception](request, error)
             await failure.to_asgi_response(None, request)(scope, receive, send)
         else:
+            if body is None:
+                await answer(scope, receive, send)
+                return
             headers = [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(body))]
             await send({"type": "http.response.start", "status": 200, "headers": headers})
             await send({"type": "http.response.body", "body": body, "more_body": False})

@@ -1,0 +1,1 @@
+"""What is counted over the films that a query asks for?"""

@@ -1,0 +1,1 @@
+"""Which films does a query ask for?"""
