@@ -221,7 +221,7 @@ def test_every_file_is_private_and_any_damage_to_one_is_named(store, tmp_path):
     assert not any(path.stat().st_mode & 0o077 for path in [store.folder, *store.folder.rglob("*")])
 
     files, rng = {path: data for path, data in contents(store.folder).items() if data}, random.Random(0)
-    assert len(files) == 9
+    assert len(files) == 10
     for path, data in files.items():
         places = [8, len(data) - 1, *rng.choices(range(len(data)), k=10)]
         flipped = [data[:at] + bytes([data[at] ^ rng.choice([1, 3, 64])]) + data[at + 1 :] for at in places]
@@ -230,9 +230,8 @@ def test_every_file_is_private_and_any_damage_to_one_is_named(store, tmp_path):
             with pytest.raises(DamagedError, match=f"({path.name}|changes) is damaged"):
                 EmbeddedStore("movies", tmp_path).verify()
         path.unlink()
-        if path.name != "source-tags":  # only a build knows which sources to expect
-            with pytest.raises(StoreError):
-                EmbeddedStore("movies", tmp_path).verify()
+        with pytest.raises(StoreError):
+            EmbeddedStore("movies", tmp_path).verify()
         path.write_bytes(data)
 
 

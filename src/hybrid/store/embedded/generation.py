@@ -1,6 +1,7 @@
 """One generation's folder: how it is written and read.
 
 films, model, profiles, source-*   bundles
+sources                            the names of those last, so that a lost one is missed
 generation.json                    written last, so a folder that has it is whole
 """
 
@@ -63,6 +64,7 @@ class GenerationFolder:
         self._save("films", Segment.of(films))
         for name, value in sources.items():
             self.save_source(name, value)
+        self._save("sources", list(sources))
         disk.write(self.path / _DESCRIPTION, [disk.checksummed(generation)])
         disk.sync_folder(self.path.parent)
 
@@ -94,9 +96,8 @@ class GenerationFolder:
             self._save("profiles", profiles.without(users))
 
     def verify(self) -> None:
-        self.describe()
-        sources = (path.name for path in self.path.glob("source-*") if not path.suffix)
-        for name in "films", "model", "profiles", *sources:
+        sources = self.load(list[str], "sources") if self.describe().format > format1.VERSION else []
+        for name in "films", "model", "profiles", *(f"source-{name}" for name in sources):
             bundle.verify(self.file(name))
 
     @cached_property
