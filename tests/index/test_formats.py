@@ -11,7 +11,7 @@ from hybrid.schema.movie import Movie
 from hybrid.store.bundle import FORMAT_VERSION
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION))
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_an_index_of_each_format_can_be_queried_updated_and_rebuilt(library, tmp_path, version):
     shutil.unpack_archive(formats.FOLDER / f"format-{version}.tar.xz", tmp_path)
     formats.restore(tmp_path, library.name, library.es)
@@ -28,6 +28,9 @@ def test_an_index_of_each_format_can_be_queried_updated_and_rebuilt(library, tmp
     assert index.search("", user=user, unseen=True).total < index.search("").total
 
     assert "xenomorph => alien" in index.synonyms()
+    if version > 1:
+        assert (library.first("playthings"), library.first("kung fu")) == ("1", "76")
+        assert index.search("", user="newcomer").user_known
 
     def unseen():
         return library.open().search("", user=user, unseen=True).total
@@ -41,7 +44,8 @@ def test_an_index_of_each_format_can_be_queried_updated_and_rebuilt(library, tmp
         for given, lacking in [([], "films.csv"), ([tmp_path / "files" / "films.csv"], "ratings.csv")]:
             refused = library.run("index", *given)
             assert refused.code and lacking in refused.stderr
-    assert "3 kept" in library.run(*formats.index_arguments(tmp_path / "files")).stderr
+    rebuild = formats.index_arguments(tmp_path / "files") if version == 1 else ["index"]
+    assert "3 kept" in library.run(*rebuild).stderr
     assert (library.titles(), unseen()) == (expected, before - 1)
 
     library.open().forget(user)
