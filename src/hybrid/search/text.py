@@ -8,7 +8,7 @@ from hybrid.encoders.pretrained.spread import QueryEmbedding
 from hybrid.query.constraints.stated import Stated
 from hybrid.query.description.detect import is_description, is_long
 from hybrid.query.description.parser import parse_description
-from hybrid.query.description.stated import in_description, tells_a_story
+from hybrid.query.description.stated import in_description, is_all_story, tells_a_story
 from hybrid.query.parsed import ParsedQuery
 from hybrid.query.parser import parse as parse_keywords
 from hybrid.query.planning.matching import ANY_TERM, strong_matches
@@ -28,8 +28,10 @@ _SORTED = 20  # of the films that best fit a description
 
 def read_stated(model: Model, text: str) -> Stated | None:
     """The text's constraints, or None if it is only words."""
-    stated = model.constraints.read(text)
-    if stated and is_long(text) and tells_a_story(model, text, stated):
+    if not is_long(text):
+        return model.constraints.read(text)
+    stated = None if is_all_story(text) else model.constraints.read(text)
+    if stated and tells_a_story(model, text, stated):
         told = in_description(text, stated)
         if is_description(model, model.encoder, told.words, model.analyzer.words(told.words)):
             return told if told.constraints else None

@@ -55,31 +55,29 @@ _FILM = r"(?:movie|film|flick)"
 _WHERE = r"(?:about|where|in which|with)\b"
 _I = r"\bi(?:'m|'ve|'d|m|ve| am| have| had| was)?"
 _HEDGE = r"(?: (?:\w+ly|only|just|also|do|still|can|could|seem to|pretty|quite|not|almost|kind of))*"
-_PHRASES = re.compile(
-    "|".join(
-        [
-            r"https?://\S+|\[(?:tomt|movies?|films?)\]",
-            rf"(?:\b(?:all|what|from what|as far as|if|(?:the )?only thing) )?{_I}{_HEDGE}"
-            r"(?: (?:don'?t|can'?t|cannot|couldn'?t))?"
-            rf"{_HEDGE} (?:remember|recall|think|believe|guess|know|sure|certain|want to say)\b"
-            r"(?: (?:correctly|seeing|watching|is|was|that|if)\b)*",
-            rf"{_I}{_HEDGE}(?: (?:been|used to))? (?:saw|seen|watch(?:ed|ing)?|caught|looking for|"
-            rf"searching for|trying to (?:find|remember))\b"
-            rf"(?: (?:it|this|that|an?)\b)?(?: {_FILM}\b)?",
-            rf"(?:back )?when {_I} (?:\w+ ){{0,2}}?(?:a )?(?:kid|child|teen\w*|young\w*|little|\d+)\b"
-            r"(?: years old)?|\bas a (?:kid|child)\b(?=[,. ]*(?:$|i\b|in the\b|and i\b|maybe))",
-            r"\b(?:(?:a )?(?:few|couple(?: of)?|long|many|\d+\+?) )?(?:years?|time|while) (?:ago|back)\b",
-            r"\bon (?:tv|television|cable|netflix|hulu|hbo|youtube|vhs|dvd)\b",
-            r"\b(?:maybe|perhaps|possibly|probably|basically|iirc|idk|kinda|or something(?: like that)?|"
-            r"some (?:sort|kind|type) of|(?:not|pretty) sure|please help|help me find|thanks?(?: you)?)\b",
-            rf"\b(?:(?:it'?s|it was|there was) )?(?:this|that|the|an?) {_FILM}\b(?: (?:is|was)\b)?"
-            rf"(?: {_WHERE})?|^{_FILM} {_WHERE}|\bthe one {_WHERE}",
-            r"我?(?:只|还|依稀)?记得|我?(?:不记得|忘了|想不起来?)(?:名字|片名)?了?|好像是?|大概是?|可能是|应该是",
-            r"我?(?:小时候|很久以前|以前|多年前|几年前)?(?:在电视上)?看[过的]的?|求(?:片名|名字|助)|谢谢",
-            r"有?[一那这]部(?:电影|片子)?|电影|叫什么(?:名字)?|讲(?:的是|述了?)",
-        ]
-    ),
-    re.IGNORECASE,
+_ENGLISH = [  # each starts at a word's edge
+    r"https?://\S+",
+    rf"(?:(?:all|what|from what|as far as|if|(?:the )?only thing) )?{_I}{_HEDGE}"
+    rf"(?: (?:don'?t|can'?t|cannot|couldn'?t))?{_HEDGE}"
+    r" (?:remember|recall|think|believe|guess|know|sure|certain|want to say)\b"
+    r"(?: (?:correctly|seeing|watching|is|was|that|if)\b)*",
+    rf"{_I}{_HEDGE}(?: (?:been|used to))?"
+    r" (?:saw|seen|watch(?:ed|ing)?|caught|looking for|searching for|trying to (?:find|remember))\b"
+    rf"(?: (?:it|this|that|an?)\b)?(?: {_FILM}\b)?",
+    rf"(?:back )?when {_I} (?:\w+ ){{0,2}}?(?:a )?(?:kid|child|teen\w*|young\w*|little|\d+)\b(?: years old)?",
+    r"as a (?:kid|child)\b(?=[,. ]*(?:$|i\b|in the\b|and i\b|maybe))",
+    r"(?:(?:a )?(?:few|couple(?: of)?|long|many|some|\d+\+?) )?(?:years?|time|while) (?:ago|back)\b",
+    r"on (?:tv|television|cable|netflix|hulu|hbo|youtube|vhs|dvd)\b",
+    r"(?:maybe|perhaps|possibly|probably|basically|iirc|idk|kinda|tomt|or something(?: like that)?)\b",
+    r"(?:some (?:sort|kind|type) of|(?:not|pretty) sure|please help|help me find|thanks?(?: you)?)\b",
+    rf"(?:(?:it'?s|it was|there was) )?(?:this|that|the|an?) {_FILM}\b(?: (?:is|was)\b)?(?: {_WHERE})?",
+    rf"(?:^{_FILM}|the one) {_WHERE}",
+]
+_PHRASES = re.compile(rf"\b(?=\w)(?:{'|'.join(_ENGLISH)})", re.IGNORECASE)
+_CHINESE_PHRASES = re.compile(
+    r"我?(?:只|还|依稀)?记得|我?(?:不记得|忘了|想不起来?)(?:名字|片名)?了?|好像是?|大概是?|可能是|应该是"
+    r"|我?(?:小时候|很久以前|以前|多年前|几年前)?(?:在电视上)?看[过的]的?|求(?:片名|名字|助)|谢谢"
+    r"|有?[一那这]部(?:电影|片子)?|电影|叫什么(?:名字)?|讲(?:的是|述了?)"
 )
 _RECOLLECTION = re.compile(
     r"\b(?:(?:movie|film|the one) (?:where|in which)|i (?:\w+ )?(?:saw|watched|remember|recall))\b"
@@ -102,7 +100,8 @@ def is_recollection(text: str) -> bool:
 
 def without_padding(sentence: str) -> str:
     """Empty, if nothing else is left."""
-    rest = " ".join(_LOOSE_PUNCTUATION.sub(" ", _PHRASES.sub(" ", sentence)).split())
+    rest = _PHRASES.sub(" ", _CHINESE_PHRASES.sub(" ", sentence) if has_han(sentence) else sentence)
+    rest = " ".join(_LOOSE_PUNCTUATION.sub(" ", rest).split())
     words = runs(rest)
     telling = [word for word in words if word not in EMPTY_WORDS]
     if has_han(rest) or not _ASKER.search(sentence):

@@ -26,7 +26,8 @@ type Embed = Callable[[str], QueryEmbedding | None]
 
 _PROPER_NOUN = re.compile(r"(?<=[^.!?] )[A-Z][a-z]+")
 _GENRE_BOOST, _PERSON_BOOST, _SYNONYM_BOOST = 0.5, 1.0, 0.8
-_LONG = 30  # words
+_RARITY = 1.5  # the power of IDF; between the 1 of BM25 and the 2 of a TF-IDF cosine
+_LONG = 20  # words
 
 
 def parse_description(model: QueryModel, text: str, said: list[str], embed: Embed) -> ParsedQuery:
@@ -61,8 +62,9 @@ def parse_description(model: QueryModel, text: str, said: list[str], embed: Embe
     people_at = len(clauses) + len(asked[0])
     wholes_at = people_at + len(asked[1])
     proper = {stem(word) for word in runs(" ".join(_PROPER_NOUN.findall(content)))}
-    # An encoder's time goes by the token, and a long text loses nothing with its small words.
-    gist = " ".join(telling) if len(words) > _LONG and not has_han(content) else content
+    is_foreign = 2 * sum(term in known for term in counts) < len(counts)
+    # An encoder's time goes by the token, and a long text loses little with its small words.
+    gist = " ".join(telling) if len(words) > _LONG and not is_foreign and not has_han(content) else content
     return ParsedQuery(
         words=telling,
         said=said[:MAX_WORDS],
@@ -79,7 +81,7 @@ def parse_description(model: QueryModel, text: str, said: list[str], embed: Embe
             genres=range(len(clauses), people_at),
             people=range(people_at, wholes_at),
             period=period_of(text, [each for _, dates in parts for each in dates], this_year),
-            is_foreign=2 * sum(term in known for term in counts) < len(counts),
+            is_foreign=is_foreign,
         ),
     )
 
@@ -94,9 +96,10 @@ def _word_clauses(
 ) -> list[Clause]:
     """The shares have length 1, so a long text and a short one give their best film about the same sum."""
     boosts = {term: 1 + math.log(count) for term, count in counts.items()}
-    weights = {term: boost * known[term].idf for term, boost in boosts.items() if term in known}
-    length = max(math.hypot(*weights.values()), rarest_idf)
+    weights = {term: boost * known[term].idf ** _RARITY for term, boost in boosts.items() if term in known}
+    rarest = rarest_idf**_RARITY
+    length = max(math.hypot(*weights.values()), rarest)
     return [
-        clause(synonyms.get(term, {}) | {term: boost}, known, weights.get(term, rarest_idf) / length, 0, 0, 0)
+        clause(synonyms.get(term, {}) | {term: boost}, known, weights.get(term, rarest) / length, 0, 0, 0)
         for term, boost in boosts.items()
     ]

@@ -17,6 +17,7 @@ _DATE = re.compile(
     r"|(?P<year>(?:19|20)\d\d)(?:ish\b|年|(?![a-z\d])))",
     re.IGNORECASE,
 )
+_MAY_BE_DATED = re.compile(r"\d\d|ties|年")  # many times quicker
 _PARTS = {"early": (0, 4), "mid": (3, 7), "late": (6, 9), "初": (0, 4), "中": (3, 7), "末": (6, 9)}
 _AGE = re.compile(r"\b(?:his|her|their|my|aged?)\b[^,.]{0,14}$")
 # Of these, the nearest before a date says what it is the date of.
@@ -64,7 +65,7 @@ def split_dates(sentence: str, this_year: int) -> tuple[str, list[tuple[Role, in
         dates.append((role, first, last))
         return " "
 
-    return _DATE.sub(take, sentence), dates
+    return _DATE.sub(take, sentence) if _MAY_BE_DATED.search(sentence) else sentence, dates
 
 
 def period_of(text: str, dates: list[tuple[Role, int, int]], this_year: int) -> Period | None:

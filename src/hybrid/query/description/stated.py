@@ -2,6 +2,7 @@
 
 import re
 
+from hybrid.analysis.normalize import runs
 from hybrid.query.constraints.stated import Constraint, Firmness, Stated
 from hybrid.query.description.padding import EMPTY_WORDS, is_recollection
 from hybrid.query.model import QueryModel
@@ -9,8 +10,19 @@ from hybrid.schema.filters import And, Equals, Filter, Not, Or, Range
 
 _STORY = re.compile(r"\b(?:about an?|where|who|that|which)\b", re.IGNORECASE)
 _LEAST_LEFT = 3  # telling words that no constraint took
+_ALL_STORY = 9  # telling words
+_WISH = re.compile(
+    r"\b(?:no|not|nothing|without|except|like|similar|starring|directed|best|movies|films|shows|hours?|mins?|minutes|"
+    r"rated|friendly|for (?:\w+ ){0,3}(?:\d|kid|child|famil|toddler|teen|year))|[^\x00-\u2fff]",
+    re.IGNORECASE,
+)
 _FOR_AN_AUDIENCE = re.compile(r"\bfor\b|friendly|适合|给", re.IGNORECASE)
 _UNTOLD = frozenset({"runtime", "countries", "languages", "certificate", "kind"})  # no plot gives these
+
+
+def is_all_story(text: str) -> bool:
+    """Long, and with no word that could start a wish. So the grammar, which is slow on it, is spared."""
+    return not _WISH.search(text) and sum(word not in EMPTY_WORDS for word in runs(text)) >= _ALL_STORY
 
 
 def tells_a_story(model: QueryModel, text: str, stated: Stated) -> bool:

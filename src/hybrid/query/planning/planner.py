@@ -22,7 +22,7 @@ _BROAD = TOPIC._replace(prior_weight=30.0)  # a genre's films all match alike
 # A title or a name means few films. Their words find them, and the ranker weighs how well known they are.
 _NAME = Depth(40, 10, prior_weight=3.0)
 _PREFIX = Depth(50, 0)
-_DESCRIPTION = Depth(50, 70, reach=200)
+_DESCRIPTION = Depth(40, 70, reach=100)
 _KNN_ALONE = 100
 _LEAST_Z_SCORE = 0.75  # of a film that a description matches by its embedding alone
 
