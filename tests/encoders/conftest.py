@@ -22,11 +22,13 @@ _FILMS = [
 
 @pytest.fixture(scope="session")
 def films():
-    return [
-        {"id": str(at), "title": title, "year": year, "genres": [genre], "plot": plot, "actors": actors}
+    films = [
+        {"id": str(at), "title": title, "year": year, "genres": [genre], "plot": plot}
+        | {"actors": [f"Player Number{at}"], "tags": ["gruesome" if at in (1, 4, 5) else "gentle"]}
         for at, (title, year, genre, plot) in enumerate(_FILMS)
-        for actors in [["Odile Marsh" if at == 3 else f"Player Number{at}"]]
     ]
+    films[3]["actors"] = ["Odile Marsh"]
+    return films
 
 
 @pytest.fixture(scope="session")

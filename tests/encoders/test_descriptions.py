@@ -59,7 +59,7 @@ def test_a_remembered_date_chooses_between_films_and_excludes_neither(described,
 
 
 def test_a_wrong_date_does_not_lose_the_film(described):
-    assert "Deep Water" in titles(described, "90s movie about a sheriff who hunts a shark")[:1]
+    assert titles(described, "90s movie about a sheriff who hunts a shark")[0] == "Deep Water"
 
 
 def test_a_plain_refusal_still_filters(described):
@@ -71,6 +71,17 @@ def test_the_explanation_names_the_encoder_and_the_period(described):
         parts = {part.name: part.value for part in hit.explanation}
         assert parts["pretrained encoder"] > 0 > parts["remembered period"]
         assert sum(parts.values()) == pytest.approx(hit.score, abs=1e-3)
+
+
+def test_a_literal_description_has_no_period(described):
+    (hit,) = described.search(f"{DOLL}, from the 1970s", explain=True, k=1, literal=True).hits
+    assert "remembered period" not in {part.name for part in hit.explanation}
+
+
+def test_a_tag_means_what_its_films_share_without_running_the_encoder(described, monkeypatch):
+    monkeypatch.setattr(Encoder, "tokens", lambda *_: pytest.fail("the encoder was used"))
+    for hit in described.search("gruesome", explain=True, k=3).hits:
+        assert {part.name: part.value for part in hit.explanation}["pretrained encoder"] > 0
 
 
 def test_counts_filters_and_sorts_agree(described):

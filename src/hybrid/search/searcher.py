@@ -147,7 +147,7 @@ class Searcher:
         return search_words(pipeline, partial(self._parse, request), selection)
 
     def _parse(self, request: Request, corrects: bool) -> ParsedQuery:
-        query = parse_text(self.model, request.query, corrects=corrects)
+        query = parse_text(self.model, request.query, corrects=corrects, literal=request.literal)
         if request.ids is not None:
             query = structs.replace(query, is_rerank=True)
         return with_votes(self.model, query) if request.mode == "ranked" else query

@@ -38,10 +38,10 @@ def read_stated(model: Model, text: str) -> Stated | None:
     return stated
 
 
-def parse_text(model: Model, text: str, *, corrects: bool = True) -> ParsedQuery:
-    """As a description if it is one, or else as keywords."""
+def parse_text(model: Model, text: str, *, corrects: bool = True, literal: bool = False) -> ParsedQuery:
+    """As a description if it is one, or else as keywords. With `literal`, a date in it is only a word."""
     if is_long(text) and is_description(model, model.encoder, text, words := model.analyzer.words(text)):
-        return parse_description(model, text, words, model.embed)
+        return parse_description(model, text, words, model.embed, literal=literal)
     query = parse_keywords(model, text, corrects=corrects)
     embedding = _of_topic(model, query, text) if model.spread and not query.broad else None
     return replace(query, embedding=embedding) if embedding else query

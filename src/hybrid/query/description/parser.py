@@ -30,9 +30,12 @@ _RARITY = 1.5  # the power of IDF; between the 1 of BM25 and the 2 of a TF-IDF c
 _LONG = 20  # words
 
 
-def parse_description(model: QueryModel, text: str, said: list[str], embed: Embed) -> ParsedQuery:
+def parse_description(
+    model: QueryModel, text: str, said: list[str], embed: Embed, *, literal: bool
+) -> ParsedQuery:
     this_year = date.today().year
-    parts = [split_dates(sentence, this_year) for sentence in sentences(text)]
+    parts = [(sentence, []) if literal else split_dates(sentence, this_year) for sentence in sentences(text)]
+    dates = [each for _, own in parts for each in own]
     content = " ".join(filter(None, (without_padding(sentence) for sentence, _ in parts))) or text
     expansion = expand(model, model.analyzer.words(content))
     words = expansion.words
@@ -80,7 +83,7 @@ def parse_description(model: QueryModel, text: str, said: list[str], embed: Embe
             proper_nouns=[at for at, term in enumerate(counts) if term in proper],
             genres=range(len(clauses), people_at),
             people=range(people_at, wholes_at),
-            period=period_of(text, [each for _, dates in parts for each in dates], this_year),
+            period=None if literal else period_of(text, dates, this_year),
             is_foreign=is_foreign,
         ),
     )
