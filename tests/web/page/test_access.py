@@ -4,7 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 from web.page.browsing import DESKTOP, PHONE, box, button, cards, enter_key, listed, settled, titles
-from web.serving import ADMIN_KEY
+from web.serving import ADMIN_KEY, ids
 
 
 def tab_to(page, element, key="Tab"):
@@ -41,7 +41,8 @@ def test_the_keyboard_is_enough(visit, site, screen):
     drama = page.get_by_role("checkbox", name="Drama")
     tab_to(page, drama)
     press("Space")
-    assert len(listed(page)) == 20
+    asked = {"query": "harbour, no horror", "genres": ["Drama"], "recent": films[1:2], "k": 24}
+    assert listed(page) == ids(site.http.post("/search", json=asked))
     expect(drama).to_be_focused()
     tab_to(page, button(page, "no horror"))
     press("Enter")

@@ -8,7 +8,8 @@ def having(test):
 
 
 def test_the_catalogues_own_columns_are_facets(visit, each_site):
-    page = visit(each_site, "?q=harbour")
+    page = visit(each_site, "?q=harbour&where[countries]=japan")
+    page.get_by_role("checkbox", name="Japan 45", checked=True).click()
     names = ["Genre", "Decade", "Rating", "Minutes", "Country", "Studio name", "Price", "Subtitled", "Added"]
     expect(page.locator(".facet summary")).to_have_text(names)
     for name in names[5:]:

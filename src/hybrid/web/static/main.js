@@ -7,6 +7,7 @@ import { useRemote } from "./server/remote.js";
 import { readAddress } from "./state/address.js";
 import { go } from "./state/history.js";
 import { onChange, theme } from "./state/store.js";
+import { forgetVerdicts } from "./state/taste.js";
 import { Header } from "./views/header.js";
 import { Insights } from "./views/insights.js";
 import { KeyPrompt } from "./views/key-prompt.js";
@@ -45,10 +46,16 @@ function Page() {
       <span class="keys">${say("keys")}</span>
       <a href="docs">${say("reference")}</a>
       ${!access.value.admin && html`<button class="link" onClick=${() => askForKey("admin")}>${say("admin")}</button>`}
-      ${access.value.key && html`<button class="link" onClick=${() => (access.value = {})}>${say("forgetKey")}</button>`}
+      ${access.value.key && html`<button class="link" onClick=${forgetKey}>${say("forgetKey")}</button>`}
     </footer>
     ${catalogue && state.film && html`<${Sheet} state=${state} catalogue=${catalogue} />`}
     <${KeyPrompt} />`;
+}
+
+/** The next token may be another person's. */
+function forgetKey() {
+  access.value = {};
+  forgetVerdicts();
 }
 
 addEventListener("keydown", onKey);

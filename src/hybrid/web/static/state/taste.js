@@ -7,6 +7,7 @@ const verdicts = observed([], "sessionStorage", "verdicts"); // {user, id, title
 export const userOf = (state) => state.user.trim();
 export const verdictsOf = (user) => verdicts.value.filter((each) => each.user === user);
 export const verdictOn = (user, id) => verdictsOf(user).find((each) => each.id === id)?.verdict;
+export const forgetVerdicts = () => (verdicts.value = []);
 
 /** `verdict` is "like" or "skip". The same one again takes it back. */
 export function toggleVerdict(user, { id, title }, verdict) {

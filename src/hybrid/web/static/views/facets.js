@@ -43,18 +43,22 @@ function Facet(facet) {
 
 function Values({ column, state, counts = {} }) {
   const [all, setAll] = useState(false);
-  const chosen = state.filters.filter((filter) => filter.column === column).map(({ value }) => value);
-  const values = Object.entries({ ...Object.fromEntries(chosen.map((value) => [value, 0])), ...counts })
+  // The server matches a value in any case, and a genre in either language.
+  const same = (a, b) => valueName(column, a).toLowerCase() === valueName(column, b).toLowerCase();
+  const own = state.filters.filter((filter) => filter.column === column);
+  const filterFor = (value) => own.find((filter) => same(filter.value, value));
+  const unmatched = own.filter(({ value }) => !Object.keys(counts).some((counted) => same(counted, value)));
+  const values = [...Object.entries(counts), ...unmatched.map(({ value }) => [value, 0])]
     .sort(([a, ofA], [b, ofB]) => (column === "decades" ? b - a : ofB - ofA || a.localeCompare(b)));
 
   function toggle(value) {
-    const filter = { test: "where", column, value };
-    go(state, { filters: chosen.includes(value) ? state.filters.filter((other) => !sameFilter(filter, other)) : [...state.filters, filter] });
+    const chosen = filterFor(value);
+    go(state, { filters: chosen ? state.filters.filter((other) => other !== chosen) : [...state.filters, { test: "where", column, value }] });
   }
   return html`
-    ${values.filter(([value], place) => all || place < FIRST_VALUES || chosen.includes(value)).map(([value, films]) => html`
+    ${values.filter(([value], place) => all || place < FIRST_VALUES || filterFor(value)).map(([value, films]) => html`
       <label key=${value} class="option">
-        <input type="checkbox" checked=${chosen.includes(value)} onChange=${() => toggle(value)} />
+        <input type="checkbox" checked=${Boolean(filterFor(value))} onChange=${() => toggle(value)} />
         <span lang=${languageOf(value)}>${valueName(column, value)}</span> <small>${figure(films)}</small>
       </label>`)}
     ${values.length > FIRST_VALUES && html`
