@@ -35,6 +35,7 @@ SECRETS = [
     "western",
     "quokka",
     "obsidian",
+    "xavier",
     "liechtenstein",
     "vermilion",
     "tenant",
@@ -44,7 +45,7 @@ SECRETS = [
 TEXTS = [
     "", "harbour", "harbour lights", "harbour zanzibr", "zanz", "quoka", "xavier obsidan", "westerns",
     "best comedy", "newest harbour", "like harbour zanzibar thief", "films like harbour lights",
-    "comedy after 2020", "pinned",
+    "comedy after 2020", "pinned", "directed by obsidian", "comedy without obsidian",
 ]  # fmt: skip
 OPTIONS = {
     "k": [1, 100],
@@ -145,7 +146,7 @@ def told(answer):
     if answer.is_success and answer.text.startswith("{"):
         body = answer.json()
         hits = body.get("hits", [])
-        named = [body, body.get("similar_to") or {}, *(hits["hits"] if "hits" in hits else hits)]
+        named = [body, body.get("similar_to") or {}, *(hits.get("hits", hits))]
         named = [
             item.get("id") or item.get("_id", "")
             for item in [*named, *body.get("docs", [])]

@@ -18,6 +18,8 @@ from hybrid.schema.record import KEY_BYTES
 from hybrid.search.listing import Listing
 from hybrid.search.model import Model
 from hybrid.search.pipeline import Pipeline, Results
+from hybrid.search.scope import ScopedReader
+from hybrid.search.scoped_constraints import stated_within
 from hybrid.search.series import Series
 from hybrid.search.similar import find_title, search_like
 from hybrid.search.text import parse_text, search_words
@@ -29,10 +31,14 @@ _IN_ORDER = "year:asc"
 
 
 def search_stated(pipeline: Pipeline, text: str, stated: Stated, selection: Selection) -> Results | None:
-    """None if the text names a film that is not there, and so is only words after all."""
+    """None if the text names a film or a person that is not there, and so is only words after all."""
     named = [find_title(pipeline, title) for each in stated.constraints for title in each.like]
     if not all(named):
         return None
+    if isinstance(pipeline.reader, ScopedReader) and pipeline.reader.scope is not ALL:
+        if not (seen := stated_within(pipeline.reader, stated)):
+            return None
+        stated = seen
     like = Candidates([film.records[0] for film in named if film]) if named else None
     search = _Search(pipeline, text, stated, like)
     if stated.words and not like and (results := search.in_series(selection)):

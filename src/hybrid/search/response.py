@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from time import perf_counter
 
-from msgspec.structs import asdict
-
 from hybrid.schema.messages import MAX_TOTAL, Hit, Options, Part, Response, Source
 from hybrid.schema.movie import Movie
 from hybrid.schema.record import stored_fields
@@ -51,7 +49,11 @@ def respond(
 
 def _hit(listing: Listing, place: int, explain: bool) -> Hit:
     film = stored_fields(listing.records[place])
-    hit = Hit(**asdict(film), score=listing.scores[place])
+    # By position, which is several times quicker than by name.
+    hit = Hit(
+        film.id, film.title, film.year, film.genres, film.rating, film.votes, film.extra, listing.scores[place],
+        film.poster, film.runtime, film.countries, film.languages, film.certificate, film.kind,
+    )  # fmt: skip
     if explain:
         totals: dict[str, float] = defaultdict(float)
         for name, value in listing.parts(place):

@@ -17,7 +17,7 @@ def understood(constraint: Constraint, *, relaxed: bool = False) -> Understood:
         lifted = [_ENDS.get(position, f"number {position} of the series")]
     return Understood(
         constraint.text,
-        filter=to_kql(constraint.filter) if constraint.filter else None,
+        filter=to_kql(constraint.filter or ALL) or None,
         sort=constraint.sort,
         boost="; ".join(filter(None, lifted)) or None,
         like=", ".join(constraint.like) or None,

@@ -41,7 +41,9 @@ def is_description(model: QueryModel, encoder: Encoder | None, text: str, words:
     least = _LEAST_PLAIN - is_recalled
     if len(content) < least or sum(map(len, words)) < _LEAST_CHARACTERS:
         return False
-    if len(words) <= LONGEST_TITLE and _is_named(model, words, is_recalled=is_recalled):
+    if len(words) <= LONGEST_TITLE and (
+        _is_named(model, words, is_recalled=is_recalled) or _begins_a_title(model, words)
+    ):
         return False
 
     known = model.vocabulary.find({*map(stem, content)})
@@ -57,7 +59,7 @@ def is_description(model: QueryModel, encoder: Encoder | None, text: str, words:
 
 
 def _is_named(model: QueryModel, words: list[str], *, is_recalled: bool) -> bool:
-    """Whether it is a title, misspelt or unfinished, or mostly pairs of words from titles and names."""
+    """Whether it is a title, or mostly pairs of words from titles and names."""
     wholes = [term for title in typed_titles(words) for term in title.terms]
     joints = {
         (a, b): (pair[0], whole([a, b]))
@@ -66,10 +68,6 @@ def _is_named(model: QueryModel, words: list[str], *, is_recalled: bool) -> bool
     }
     known = model.vocabulary.find([*wholes, *chain(*joints.values())])
     if any(known[term].in_titles for term in wholes if term in known):
-        return True
-    if (start := "".join(without_article(words))).isascii() and model.speller.titles.complete_near(
-        start, _SLIPS
-    ):
         return True
     names = {text for text, term in known.items() if term.in_titles + term.in_people > 0.5}
     named = [pair for pair, terms in joints.items() if not names.isdisjoint(terms)]
@@ -80,6 +78,11 @@ def _is_named(model: QueryModel, words: list[str], *, is_recalled: bool) -> bool
         return True
     in_titles = sum(term in known and known[term].in_titles > 0 for term, _ in joints.values())
     return 2 * max(len(named), in_titles) >= len(joints) or any(map(STOP.isdisjoint, named))
+
+
+def _begins_a_title(model: QueryModel, words: list[str]) -> bool:
+    start = "".join(without_article(words))
+    return start.isascii() and bool(model.speller.titles.complete_near(start, _SLIPS))
 
 
 def _holds_a_title(tokens: Tokens) -> bool:

@@ -42,14 +42,16 @@ def correct(model: QueryModel, tokens: Tokens, unknown: set[str]) -> Correction 
 
 def _of_known_words(model: QueryModel, tokens: Tokens) -> Correction | None:
     """Real words that no film puts side by side may be a title's: "home alo", "clockwork range"."""
-    words, phrases = tokens.words, tokens.phrases
-    if len(words) < 2 or all(phrase in tokens.known for phrase in phrases or [""]):
+    words = tokens.words
+    strange = sum(phrase not in tokens.known for phrase in tokens.phrases or [""])
+    if len(words) < 2 or not 0 < strange <= 2:  # one wrong word is in two pairs at most
         return None
     if (position := begun_title(model.speller, words, word_for_word=True)) is not None:
         return _as_title(model, position, words, 0, is_correction=False)
     if not "".join(words).isascii():  # in Chinese, another character is another word
         return None
-    position = misspelt_title(model.speller, words, unfinished=len(words[-1]) <= 2 and words[-1].isalpha())
+    unfinished = len(words[-1]) <= 2 and words[-1].isalpha()
+    position = misspelt_title(model.speller, words, unfinished=unfinished, slips=1)
     return None if position is None else _as_title(model, position, words, 0, is_correction=True)
 
 

@@ -41,12 +41,12 @@ def begun_title(speller: Speller, words: Sequence[str], *, word_for_word: bool) 
     return min(at for at in found if best.startswith(titles[at]) and titles.weights[at] >= least)
 
 
-def misspelt_title(speller: Speller, words: Sequence[str], *, unfinished: bool) -> int | None:
+def misspelt_title(speller: Speller, words: Sequence[str], *, unfinished: bool, slips: int = 2) -> int | None:
     """A different number is another film, not a slip. With `unfinished`, the title may go on."""
     typed, titles = "".join(words), speller.titles
     if len(typed) < 4:
         return None
-    most = 2 if len(typed) >= 10 else 1
+    most = slips if len(typed) >= 10 else 1
     whole = next(
         filter(None, (_sound(speller, typed, titles.near(typed, n)) for n in range(1, most + 1))), []
     )
