@@ -145,8 +145,8 @@ def told(answer):
     found = {secret for secret in SECRETS if secret in answer.text.lower() and secret not in asked}
     if answer.is_success and answer.text.startswith("{"):
         body = answer.json()
-        hits = body.get("hits", [])
-        named = [body, body.get("similar_to") or {}, *(hits.get("hits", hits))]
+        hits = hits["hits"] if isinstance(hits := body.get("hits", []), dict) else hits
+        named = [body, body.get("similar_to") or {}, *hits]
         named = [
             item.get("id") or item.get("_id", "")
             for item in [*named, *body.get("docs", [])]

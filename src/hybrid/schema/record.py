@@ -7,6 +7,9 @@ from typing import Any
 
 import msgspec
 import numpy as np
+from xxhash import xxh32_intdigest
+
+from hybrid.schema.movie import Movie
 
 TERM_BITS = 26
 DIMENSIONS = 128
@@ -56,6 +59,11 @@ class StoredFields(msgspec.Struct, array_like=True, omit_defaults=True, gc=False
     languages: list[str] = []
     certificate: str | None = None
     kind: str | None = None
+    digest: int = 0  # not shown: it tells whether a copy of the whole film is still current
+
+
+def digest_of(movie: Movie) -> int:
+    return xxh32_intdigest(msgspec.json.encode(movie))
 
 
 _decode = msgspec.json.Decoder(StoredFields).decode

@@ -22,6 +22,7 @@ _K1 = np.array([0, 0, 0, 0.5, 0.5, 1.2, 0, 1.2], np.float32)
 _B = np.array([0, 0, 0, 0, 0.3, 0.4, 0, 0.7], np.float32)
 _USUAL_TITLE = 3  # words
 _USUAL_VARIETY = 0.55  # nearly every real plot has a larger share of distinct terms
+_SHOWN = [name for name in record.StoredFields.__struct_fields__ if name != "digest"]
 _CHUNK = 20_000  # films packed at a time, to bound the scratch memory
 
 
@@ -69,7 +70,10 @@ class Packer:
             chunk = slice(start, start + _CHUNK)
             movies = [self._corpus.movies[film] for film in films[chunk].tolist()]
             stored = [
-                _stored_fields(visible(movie, self._hidden) if self._hidden else movie) for movie in movies
+                _stored_fields(
+                    visible(movie, self._hidden) if self._hidden else movie, record.digest_of(movie)
+                )
+                for movie in movies
             ]
             headers = self._headers(movies, vectors[chunk], self._stuffing(films[chunk]))
             headers["doc_id"] = doc_ids[chunk]
@@ -137,7 +141,8 @@ class Packer:
         return Blobs(packed.astype(record.ENTRY).view(np.uint8), ends).take(range(len(films)))
 
 
-def _stored_fields(movie: Movie) -> bytes:
-    fields = record.StoredFields(*[getattr(movie, name) for name in record.StoredFields.__struct_fields__])
+def _stored_fields(movie: Movie, digest: int) -> bytes:
+    fields = record.StoredFields(*[getattr(movie, name) for name in _SHOWN])
+    fields.digest = digest
     packed = msgspec.json.encode(fields)
     return packed + b" " * (-len(packed) % record.ENTRY.itemsize)

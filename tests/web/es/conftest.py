@@ -10,7 +10,7 @@ from filelock import FileLock
 from support import servers, unavailable
 from support.command import on
 from web.es.films import FILMS, MAPPINGS
-from web.serving import ADMIN_KEY, KEY, serving
+from web.serving import KEY, serving
 
 import hybrid
 
@@ -26,7 +26,7 @@ def page_origin():
 def embedded(page_origin):
     """The films as "films" on the embedded store, with no key."""
     hybrid.build([row | {"_id": film} for film, row in FILMS.items()], name="films")
-    with serving("films", None, "--allow-origin", page_origin, admin_key=ADMIN_KEY) as server:
+    with serving("films", None, "--allow-origin", page_origin) as server:
         yield server
 
 

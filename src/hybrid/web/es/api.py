@@ -15,7 +15,8 @@ from hybrid.schema.messages import MAX_IDS
 from hybrid.web.caller import Caller
 from hybrid.web.es.dsl import Json, Shape, listed, read
 from hybrid.web.es.failures import NoSuchIndexError, failure
-from hybrid.web.es.hits.source import Picker, Wanted, fits, row_of
+from hybrid.web.es.hits.rows import row_of
+from hybrid.web.es.hits.source import Picker, Wanted, fits
 from hybrid.web.es.request import HARMLESS, read_object, read_parameters, read_search, take_source
 from hybrid.web.es.search import SHARDS, search
 

@@ -61,7 +61,7 @@ def get_field(columns: Columns, name: str) -> Field | None:
     """By the name that it had in the source."""
     if name == "_id":
         return columns.at("id")
-    return columns.get(column_name(name), source_first=True) or columns.get(name, source_first=True)
+    return columns.get(name if columns.column(name) else column_name(name), source_first=True)
 
 
 def find_field(columns: Columns, name: str) -> Field:

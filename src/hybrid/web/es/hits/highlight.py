@@ -38,11 +38,11 @@ class Options(Shape, kw_only=True):
     max_analyzed_offset: Any = None
 
 
+ByField = Annotated[dict[Pattern, Options], Meta(max_length=50)]
+
+
 class Highlight(Options, kw_only=True):
-    fields: (
-        Annotated[dict[Pattern, Options], Meta(max_length=50)]
-        | Annotated[list[dict[Pattern, Options]], Meta(max_length=50)]
-    ) = {}
+    fields: ByField | Annotated[list[ByField], Meta(max_length=50)] = {}
     encoder: Literal["default", "html"] = "default"
 
 

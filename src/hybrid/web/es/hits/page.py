@@ -1,35 +1,40 @@
 """One page of a list, as hits."""
 
+import msgspec
+
 from hybrid.schema.record import stored_fields
 from hybrid.search.pipeline import Results
 from hybrid.store.protocol import Reader
 from hybrid.web.es.dsl import Json
 from hybrid.web.es.hits.highlight import Highlighter
+from hybrid.web.es.hits.rows import rows_of
 from hybrid.web.es.hits.sorting import Sort
-from hybrid.web.es.hits.source import Picker, row_of
+from hybrid.web.es.hits.source import Picker
 from hybrid.web.es.request import Body
 
 
 def hits_of(results: Results, body: Body, sort: Sort, reader: Reader, index: str) -> list[Json]:
     listing, columns = results.listing, reader.columns()
     places = range(body.offset, min(body.offset + body.size, len(listing.records)))
-    ids = [stored_fields(listing.records[place]).id for place in places]
-    needs_rows = bool(ids) and (body._source is not False or body.highlight is not None)
-    movies = reader.movies(ids) if needs_rows else {}
+    films = [stored_fields(listing.records[place]) for place in places]
+    needs_rows = body._source is not False or body.highlight is not None
+    rows = rows_of(films, reader) if needs_rows else {}
     picker = Picker(body._source)
     highlighter = body.highlight and Highlighter(body.highlight, columns.public, _words(results))
     hits = []
-    for place, movie_id in zip(places, ids, strict=True):
+    for place, film in zip(places, films, strict=True):
         score = listing.scores[place]
         hit: Json = {
             "_index": index,
-            "_id": movie_id,
+            "_id": film.id,
             "_score": score if sort.has_score or body.track_scores else None,
         }
-        if needs_rows:
-            if movie_id not in movies:
-                continue  # deleted this moment
-            row = row_of(movies[movie_id], columns)
+        if needs_rows and film.id not in rows:
+            continue  # deleted this moment
+        if body._source is True and not highlighter:
+            hit["_source"] = msgspec.Raw(rows[film.id])
+        elif needs_rows:
+            row = msgspec.json.decode(rows[film.id])
             if body._source is not False:
                 hit["_source"] = picker.pick(row)
             if highlighter and (fragments := highlighter.of(row)):

@@ -5,12 +5,8 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from typing import Annotated, Any
 
-import msgspec
 from msgspec import Meta
 
-from hybrid.ingest.catalog.source_rows import source_row
-from hybrid.schema.columns import Columns
-from hybrid.schema.movie import Movie
 from hybrid.web.es.dsl import Json, Shape, listed
 
 Pattern = Annotated[str, Meta(max_length=500)]
@@ -24,14 +20,6 @@ class Fields(Shape, kw_only=True):
 
 
 type Wanted = bool | Pattern | Patterns | Fields
-
-
-def row_of(movie: Movie, columns: Columns) -> Json:
-    if columns.typed:
-        return source_row(movie, columns.source)
-    row: Json = msgspec.to_builtins(movie)  # format 1 does not know what its columns were called
-    extra: Json = row.pop("extra", {})
-    return row | extra
 
 
 def fits(name: str, pattern: str) -> bool:

@@ -5,12 +5,13 @@ from itertools import combinations
 from math import comb
 
 from hybrid.errors import RequestError
+from hybrid.query.kql.binding import MAX_TESTS
 from hybrid.schema import filters
 from hybrid.schema.columns import Columns
 from hybrid.schema.filters import ALL, NONE, Equals, Filter, Not, all_of, any_of
 from hybrid.web.es.dsl import find_field, listed, only, read, text_of, unsupported
 from hybrid.web.es.query import clauses, text
-from hybrid.web.es.query.limits import MAX_TESTS, tests_in
+from hybrid.web.es.query.limits import check_size, tests_in
 from hybrid.web.es.query.values import any_value, within
 
 
@@ -46,7 +47,8 @@ def filter_of(query: object, columns: Columns) -> Filter:
         case "simple_query_string":
             return filter_of(text.without_operators(body), columns)
         case _ if kind in text.KINDS:
-            return text.as_filter(text.read_match(kind, body), columns)
+            check_size(words := text.as_filter(text.read_match(kind, body), columns))
+            return words
         case "more_like_this":
             raise unsupported(kind, "not as a filter, nor beside a text")
     raise unsupported(kind)
@@ -78,7 +80,7 @@ def _either(tests: Sequence[Filter]) -> Filter:
 def _exists(name: str, columns: Columns) -> Filter:
     """An object exists if any of its keys does."""
     keys = [field for key, field in columns.names.items() if key.startswith(f"{name}.")]
-    fields = keys if keys and not columns.get(name) else [find_field(columns, name)]
+    fields = keys if keys and name not in columns.names else [find_field(columns, name)]
     return any_of(*(filters.Exists(field.path) for field in fields))
 
 
@@ -86,6 +88,7 @@ def _nested(nested: clauses.Nested, columns: Columns) -> Filter:
     parent, inner = find_field(columns, nested.path), filter_of(nested.query, columns)
     if parent.type != "nested":
         raise RequestError(f"[nested] needs a list of objects, and [{nested.path}] is of type {parent.type}.")
+    check_size(inner)
     for test in tests_in(inner):
         if test not in (ALL, NONE) and columns.at(getattr(test, "column", "id")).parent != parent.path:
             raise RequestError(f"[nested] can test only the keys of [{nested.path}].")

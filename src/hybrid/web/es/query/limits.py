@@ -6,8 +6,6 @@ from hybrid.errors import RequestError
 from hybrid.query.kql.binding import MAX_SCANS, MAX_TESTS
 from hybrid.schema.filters import And, Filter, Nested, Not, Or, Phrase, Wildcard
 
-__all__ = ["MAX_TESTS", "check_size", "tests_in"]
-
 MAX_DEPTH = 20
 
 

@@ -2,15 +2,18 @@
 # ruff: noqa: RUF012  (a `Shape` copies its defaults)
 
 import re
-from typing import Any
+from typing import Annotated, Any
 
+from msgspec import Meta
 from msgspec.structs import replace
 
 from hybrid.analysis.labels import plain_words
+from hybrid.query.kql.binding import MAX_SCANS
 from hybrid.query.kql.values import equals
 from hybrid.schema.columns import PEOPLE, Columns, Field
 from hybrid.schema.filters import ALL, NONE, Equals, Filter, Phrase, Wildcard, all_of, any_of
-from hybrid.web.es.dsl import Json, Scalar, find_field, get_field, is_exact, read, text_of, unsupported
+from hybrid.schema.messages import Query
+from hybrid.web.es.dsl import Json, find_field, get_field, is_exact, read, text_of, unsupported
 from hybrid.web.es.query.clauses import Clause, on_field
 
 _TYPES = {
@@ -28,8 +31,8 @@ _OPERATORS = re.compile(r'["()|]|(?<!\S)\+|[*](?!\S)|~\d+')
 
 
 class Match(Clause, kw_only=True):
-    query: Scalar
-    fields: list[str] = []
+    query: Query | bool | int | float
+    fields: Annotated[list[str], Meta(max_length=100)] = []
     type: str = "best_fields"
     operator: str = "or"
     default_operator: str = "or"
@@ -68,6 +71,8 @@ def without_operators(body: object) -> Json:
     """A `simple_query_string` as the query that it stands for: `-word` excludes, and `+` requires."""
     match = read("simple_query_string", body, Match)
     excluded = [found.strip('"') for found in _EXCLUSION.findall(match.text)]
+    if len(excluded) > MAX_SCANS:
+        raise unsupported("simple_query_string", f"not with more than {MAX_SCANS} words to exclude")
     rest = _EXCLUSION.sub("", match.text)
     words = _OPERATORS.sub(" ", rest).strip()
     needs_all = "|" not in rest and (match.needs_all or re.search(r"(?<!\S)\+", rest))
@@ -86,7 +91,8 @@ def without_operators(body: object) -> Json:
 def paths_of(match: Match, columns: Columns) -> set[str]:
     """Of the fields whose words it looks among. A name that is unknown may be an analysed copy of any."""
     names = [name.partition("^")[0] for name in match.fields if not is_exact(name.partition("^")[0])]
-    fields = [get_field(columns, name) for name in names]
+    # To look up an unknown name would ask the store for new columns, on every search.
+    fields = [get_field(columns, it) if columns.column(it) or it in columns.names else None for it in names]
     return {field.path if field else "title" for field in fields} if match.fields else {"title"}
 
 
