@@ -12,8 +12,8 @@ from hybrid.search.searcher import Searcher
 from hybrid.web.caller import Caller
 from hybrid.web.es.aggregations.tree import Tree, filters_in
 from hybrid.web.es.dsl import Json, listed, unsupported
-from hybrid.web.es.hits.page import hits_of
 from hybrid.web.es.hits.sorting import Sort
+from hybrid.web.es.page import hits_of
 from hybrid.web.es.query.filters import filter_of
 from hybrid.web.es.query.limits import check_size
 from hybrid.web.es.query.running import exact_total, run
