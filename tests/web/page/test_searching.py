@@ -36,7 +36,7 @@ def test_what_was_understood_can_be_removed_or_taken_literally(visit, each_site)
     expect(box(page)).to_have_value("harbour")
 
     assert search(page, "harbour under 20 minutes")
-    expect(page.get_by_text("given up: “under 20 minutes”")).to_be_visible()
+    expect(page.get_by_text('given up: "under 20 minutes"')).to_be_visible()
 
 
 @pytest.mark.parametrize("locale", ["en-GB", "zh-CN"])
@@ -58,6 +58,9 @@ def test_the_box_grows_with_a_description(visit, site, screen):
     box(page).fill(description)
     assert listed(page)
     assert 4 * one_line < box(page).bounding_box()["height"] < screen["viewport"]["height"] / 3
+    like = cards(page).first.locator(".like")
+    like.click()  # it would miss if the box changed its height as the focus left
+    expect(like).to_have_attribute("aria-pressed", "true")
     page.reload()
     expect(box(page)).to_have_value(description)
 
@@ -68,7 +71,7 @@ def test_each_way_of_finding_nothing_has_its_hint(visit, site):
     expect(page.locator(".nothing")).not_to_contain_text("filter")
     search(page, "zebra")
     page.get_by_label("Rating: minimum").fill("9.9")
-    expect(page.locator(".nothing")).to_contain_text("Your filters leave nothing")
+    expect(page.locator(".nothing")).to_contain_text("within your filters")
     button(page, "Clear filters").click()
     expect(titles(page).first).to_contain_text("Zebra")
 

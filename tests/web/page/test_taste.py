@@ -37,6 +37,6 @@ def test_each_user_has_their_own_likes_and_an_unknown_one_is_told(visit, site):
     assert listed(page) == ids(site.http.get("/search?q=harbour&user=u2&k=24"))
     expect(page.locator(".taste, .like[aria-pressed=true], .notice")).to_have_count(0)
     page.get_by_label("Viewing as").fill("nobody")
-    expect(page.get_by_text("User “nobody” is unknown")).to_be_visible()
+    expect(page.get_by_text("User nobody is unknown")).to_be_visible()
     page.get_by_label("Viewing as").fill("u1")
     expect(settled(page).locator(".taste .chip")).to_have_text([title])

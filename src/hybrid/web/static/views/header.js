@@ -7,6 +7,8 @@ import { theme } from "../state/store.js";
 import { language, say } from "../words/say.js";
 import { Icon, IconButton, Link } from "./controls.js";
 
+const LONG_QUERY = 100; // past this, the header scrolls away rather than cover the results
+
 export function Header({ state, users }) {
   const other = language.value === "zh" ? "en" : "zh";
   function switchTheme() {
@@ -14,7 +16,7 @@ export function Header({ state, users }) {
     theme.value = isDark ? "light" : "dark";
   }
   return html`
-    <header class="top">
+    <header class="top ${state.q.length > LONG_QUERY ? "tall" : ""}">
       <${Link} class="brand" state=${state} to=${{ ...BLANK, user: state.user }}>
         <img src="static/icon.svg" alt="" width="28" height="28" />hybrid
       <//>

@@ -27,7 +27,7 @@ export const GENRES = [
 
 export const PHRASES = {
   search: ["Search films", "搜索电影"],
-  searchHint: ["A title, a name, or a scene you remember", "片名、影人，或你记得的情节"],
+  searchHint: ["A title, a name, or a scene", "片名、影人，或你记得的情节"],
   clearQuery: ["Clear the search", "清空搜索"],
   viewer: ["Viewing as", "当前用户"],
   visitor: ["Visitor", "访客"],
@@ -80,11 +80,11 @@ export const PHRASES = {
   remove: ["Remove", "移除"],
   literal: ["Search literally", "按字面搜索"],
   notLiteral: ["Searching literally. Read conditions again", "正在按字面搜索。恢复识别条件"],
-  quoted: ["“{}”", "“{}”"],
+  quoted: ['"{}"', "“{}”"],
   relaxed: ["No film met every condition, so this was given up: {}.", "没有电影满足全部条件，因此放弃了：{}。"],
 
   nothing: ["No film matches", "没有找到电影"],
-  hintFilters: ["Your filters leave nothing. Take one off, or clear them all.", "筛选条件太严了。去掉一个，或全部清除。"],
+  hintFilters: ["Nothing was found within your filters. Take one off, or clear them all.", "在当前筛选条件下没有结果。去掉一个，或全部清除。"],
   hintStated: ["Nothing meets every condition. Remove one above, or search literally.", "没有电影满足全部条件。请在上方移除一个，或按字面搜索。"],
   hintTitles: ["Did you mean one of these?", "你是不是要找："],
   hintWords: ["Check the spelling, or try fewer or other words.", "检查一下拼写，或换用更少的关键词。"],
@@ -119,7 +119,7 @@ export const PHRASES = {
   retry: ["Try again", "重试"],
   ignored: ["Part of this address was not understood, and is ignored: {}.", "网址中的这些参数无法识别，已忽略：{}。"],
   dismiss: ["Dismiss", "知道了"],
-  unknownUser: ["User “{}” is unknown, so these are a new visitor's results.", "没有用户“{}”的记录，以下是新访客看到的结果。"],
+  unknownUser: ["User {} is unknown, so these are a new visitor's results.", "没有用户“{}”的记录，以下是新访客看到的结果。"],
 
   keyNeeded: ["This server needs a key.", "此服务器需要密钥。"],
   keyWrong: ["That key was not accepted.", "密钥不正确。"],
