@@ -16,6 +16,7 @@ from hybrid.query.tokens import Tokens, look_up
 LONGEST_TITLE = 24  # words
 _OFTEN_A_TITLE = 0.3  # the share of a word's films
 _SLIPS = 2
+_FEW = 6  # words
 _SHORT, _MOSTLY = 10, 0.6  # words; and a share of their pairs
 # They make a sentence of a few words.
 _STORY = frozenset(
@@ -40,6 +41,9 @@ def is_description(model: QueryModel, encoder: Encoder | None, text: str, words:
     is_recalled = is_recollection(text)
     least = _LEAST_PLAIN - is_recalled
     if len(content) < least or sum(map(len, words)) < _LEAST_CHARACTERS:
+        return False
+    # Without an encoder, a few keywords are better served by the weights that training gave.
+    if not encoder and len(words) <= _FEW and text.isascii() and not is_recalled and _STORY.isdisjoint(words):
         return False
     if len(words) <= LONGEST_TITLE and (
         _is_named(model, words, is_recalled=is_recalled) or _begins_a_title(model, words)

@@ -8,7 +8,7 @@ from hybrid.query.parsed import PHRASE, ParsedQuery
 from hybrid.schema.filters import AnyTerm, Filter, Or, all_of
 
 NAMED = 0.3  # up to this topicality, a query means certain films or people
-_RARE = 5.0  # the IDF of a word that one film in 150 has
+_RARE = 3.5  # the IDF of a word that one film in 33 has
 
 
 class Required(Struct, frozen=True):

@@ -21,6 +21,7 @@ from hybrid.training.ranker.validation import check
 
 _MIN_QUERIES = 100  # below this, held-out queries cannot tell a gain from luck
 _HIDDEN_FROM, _UNITS = 1_000, 48  # the hidden layer needs this many judged queries
+_MEMBERS = 4  # networks that are averaged
 _SOFTEN = 0.4  # the catalogue's ranker is surer of itself than real labels bear out
 _CATALOGUE_L2, _LINEAR_L2, _HIDDEN_L2 = 1000.0, 10.0, 2.0
 
@@ -82,5 +83,5 @@ def label_ranker(
     if not helps:
         return declined(f"The ranker keeps its weights, since {source} bring no clear gain: {figures}.")
     queries = [(search.query, search.labelled) for search, _ in trials]
-    ranker = with_priors(fit(examples, epochs=14, members=2))
+    ranker = with_priors(fit(examples, epochs=14, members=_MEMBERS))
     return Verdict(ranker, log, queries, f"The ranker learned from {source}: {figures}.")
