@@ -39,7 +39,7 @@ class Count(Struct, frozen=True):
 
 
 class Buckets(Struct):
-    """Answers `Terms` and `Histogram`. A keyword is in its commonest spelling, a boolean "true" or "false"."""
+    """Answers `Terms` and `Histogram`. A keyword has its commonest spelling, a boolean "true" or "false"."""
 
     counts: dict[str | float, int]
     others: int = 0  # the sum of the counts that `size` left out

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -149,4 +150,8 @@ def _in_mood(model: Model, query: ParsedQuery, words: str) -> ParsedQuery:
         return replace(mood, words=(), titles=(), topicality=1.0, browsing=True, embedding=model.embed(words))
     if mood.vector is None or query.vector is None:
         return query
-    return replace(query, vector=unit(query.vector + mood.vector / 2), topicality=max(query.topicality, 0.5))
+    return replace(
+        query,
+        vector=unit(query.vector + np.float32(0.5) * mood.vector),
+        topicality=max(query.topicality, 0.5),
+    )

@@ -51,7 +51,8 @@ def _hit(listing: Listing, place: int, explain: bool) -> Hit:
     film = stored_fields(listing.records[place])
     # By position, which is several times quicker than by name.
     hit = Hit(
-        film.id, film.title, film.year, film.genres, film.rating, film.votes, film.extra, listing.scores[place],
+        film.id, film.title, film.year, film.genres, film.rating, film.votes, film.extra,
+        listing.scores[place],
         film.poster, film.runtime, film.countries, film.languages, film.certificate, film.kind,
     )  # fmt: skip
     if explain:

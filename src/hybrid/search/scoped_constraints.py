@@ -19,7 +19,8 @@ _PEOPLE = {*ROLES, "person"}
 def stated_within(reader: Reader, stated: Stated) -> Stated | None:
     """Without the values that none of the reader's films has. None if that leaves out a person asked for."""
     named = [
-        [*_values(each.filter), *_values(each.boost and each.boost.filter)] for each in stated.constraints
+        [*_values(each.filter), *_values(each.boost.filter if each.boost else None)]
+        for each in stated.constraints
     ]
     values = list({value for own in named for value in own})
     if not values:

@@ -71,7 +71,7 @@ def _quantise(rows: Floats, levels: int) -> tuple[np.ndarray, Floats]:
     """Each row as int8, and its scale."""
     scales = np.maximum(np.maximum(rows.max(axis=1), -rows.min(axis=1)), 1e-12) / levels
     scaled = rows / scales[:, None]
-    return np.rint(scaled, out=scaled).astype(np.int8), scales
+    return np.rint(scaled, out=scaled).astype(np.int8), scales.astype(np.float32)
 
 
 class _Graph:

@@ -92,7 +92,8 @@ def compare_rankings(trained: Trained, ratings: Ratings, cases: Sequence[Case], 
 def _bpr_factors(taste: Taste, profile: Profile | None, recent: Ints) -> Floats:
     if profile is not None:
         return profile.factors
-    factors: Floats = taste.films[taste.rated.find(recent), BPR].sum(axis=0) / max(len(recent), 1)
+    factors: Floats = taste.films[taste.rated.find(recent), BPR].sum(axis=0)
+    factors /= max(len(recent), 1)
     factors[0] = 1
     return factors
 

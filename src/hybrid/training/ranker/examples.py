@@ -24,7 +24,7 @@ from hybrid.training.ranker.labelled import Labelled
 
 _MAX_QUERIES = 12_000  # more add time and little else
 _RERANK_SHARE = 0.35
-_NEW_FILM_SHARE = 0.15  # how often training pretends that nobody has searched for the film before
+_NEW_FILM_SHARE = 0.25  # how often training pretends that nobody has searched for the film before
 
 
 class Search(NamedTuple):

@@ -88,7 +88,9 @@ def _describe(films: Floats, ratings: Ratings) -> None:
     # Earliness is high for the films that people rate first, which are the ones to show a newcomer.
     earliness = -np.log1p(np.arange(len(voices)) - ends[ratings.users])
     for column, values in (columns.MEAN_STARS, ratings.stars), (columns.EARLINESS, earliness):
-        films[:, column] = np.bincount(ratings.films, values - values.mean(), count) / (votes + 3)
+        films[:, column] = np.bincount(ratings.films, (values - values.mean()).astype(float), count) / (
+            votes + 3
+        )
 
     sample = ratings.times[:: 1 + len(ratings.times) // 1_000_000]
     eras = np.quantile(sample, np.arange(1, _ERAS) / _ERAS).searchsorted(ratings.times)

@@ -75,4 +75,5 @@ def softmax_loss(sums: Floats, same_film: Bools) -> tuple[float, Floats]:
     np.fill_diagonal(chances, own / totals - 1)
     slopes = SCALE * np.vstack([chances @ films, chances.T @ queries])
     slopes -= directions * np.einsum("ij,ij->i", slopes, directions)[:, None]
-    return float(np.log(totals / own).sum()), slopes / lengths
+    slopes /= lengths
+    return float(np.log(totals / own).sum()), slopes
