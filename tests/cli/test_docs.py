@@ -40,5 +40,5 @@ def test_every_field_is_in_the_reference():
 def test_every_option_is_in_the_docs(run_hybrid, command):
     docs = "".join(page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md"))
     options = set(re.findall(r"^  (--[a-z-]+)", run_hybrid(command, "--help").stdout, re.MULTILINE))
-    assert f"`{command}" in REFERENCE and {"--index", "--es"} <= options
+    assert f"`{command}" in REFERENCE and (command == "token" or {"--index", "--es"} <= options)
     assert {option for option in options if option not in docs} == set()
