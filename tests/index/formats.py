@@ -3,12 +3,15 @@
 files/                what they were built from: a few films of the model-written sample
 embedded/             the index's folder
 elasticsearch.jsonl   the requests that made the index, since a cluster does not give its vectors back
+
+scores.json holds what each archive scores. After a deliberate change, `write-format-fixture --scores`.
 """
 
 import csv
 import json
 import os
 import shutil
+import sys
 import tempfile
 from contextlib import closing
 from pathlib import Path
@@ -17,6 +20,7 @@ from elastic.proxy import Proxy
 from index.library import NEWCOMER, Library
 from support import servers
 
+import hybrid
 from hybrid import sample
 from hybrid.store.bundle import FORMAT_VERSION
 from hybrid.store.connect import home
@@ -25,6 +29,34 @@ from hybrid.store.elastic.cluster import Cluster
 FOLDER = Path(__file__).with_name("archives")
 _NAME = "{index}"
 _FILM_IDS = {str(number) for number in [*range(1, 7), *range(21, 27), 76, 193, 194, 195]}
+SCORES = FOLDER / "scores.json"
+QUERIES = [
+    "toy story",
+    "aliens 1986",
+    "ridley scott horror",
+    "monster in space",
+    "tom hanks",
+    "shrek 2",
+    "功夫",
+]
+
+
+def scores(index):
+    return {
+        query: {hit.id: round(hit.score, 3) for hit in index.search(query, k=4).hits} for query in QUERIES
+    }
+
+
+def write_scores():
+    found = {}
+    for version in range(1, FORMAT_VERSION + 1):
+        with tempfile.TemporaryDirectory() as scratch:
+            os.environ["HYBRID_HOME"] = scratch
+            shutil.unpack_archive(FOLDER / f"format-{version}.tar.xz", scratch)
+            restore(Path(scratch), "archived", None)
+            found[version] = scores(hybrid.open("archived"))
+    SCORES.write_text(json.dumps(found, indent=1, ensure_ascii=False) + "\n", "utf-8")
+    return SCORES
 
 
 def index_arguments(files):
@@ -99,4 +131,6 @@ def _line(request):
 
 
 if __name__ == "__main__":
-    print(write())
+    if "--scores" not in sys.argv:
+        print(write())
+    print(write_scores())

@@ -1,21 +1,43 @@
 """What any release stored opens in this one, and what a later one stores is left alone."""
 
+import csv
+import json
+import re
 import shutil
 
 import pytest
 from index import formats
 from index.library import NEWCOMER
 
+from hybrid.analysis.wordlists import CHATTER, STOP
 from hybrid.index.info import describe
 from hybrid.schema.movie import Movie
 from hybrid.store.bundle import FORMAT_VERSION
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
-def test_an_index_of_each_format_can_be_queried_updated_and_rebuilt(library, tmp_path, version):
-    shutil.unpack_archive(formats.FOLDER / f"format-{version}.tar.xz", tmp_path)
+@pytest.fixture(params=range(1, FORMAT_VERSION + 1))
+def version(request, library, tmp_path):
+    """Restores that format's archive as the library's index."""
+    shutil.unpack_archive(formats.FOLDER / f"format-{request.param}.tar.xz", tmp_path)
     formats.restore(tmp_path, library.name, library.es)
+    return request.param
 
+
+def test_its_weights_and_terms_mean_what_they_meant(library, tmp_path, version):
+    """Fails if two features change places, or if a word is analysed into another term."""
+    index, expected = library.open(), json.loads(formats.SCORES.read_text("utf-8"))[str(version)]
+    for query, found in formats.scores(index).items():
+        assert found == pytest.approx(expected[query], abs=0.02), query
+
+    with (tmp_path / "files" / "films.csv").open(encoding="utf-8", newline="") as file:
+        plots = {row["id"]: row["plot"] for row in csv.DictReader(file) if row["id"] in ("1", "21", "76")}
+    for movie_id, plot in plots.items():
+        for word in set(re.findall(r"\b[a-z]{4,}\b", plot)) - STOP - CHATTER:
+            found = index.search(word, mode="bm25", literal=True, k=20)
+            assert (found.corrected, movie_id in [hit.id for hit in found.hits]) == (None, True), word
+
+
+def test_an_index_of_each_format_can_be_queried_updated_and_rebuilt(library, tmp_path, version):
     user = (tmp_path / "files" / "ratings.csv").read_text().splitlines()[1].split(",")[0]
     info, index = describe(library.store), library.open()
     assert (info.live.format, info.upserted, info.deleted) == (version, 1, 1)
