@@ -50,15 +50,15 @@ def test_a_partial_answer_is_an_error(built, proxy, retriever, damage, message):
 
 
 def test_a_real_error_inside_an_msearch_fails_the_command(built, proxy):
-    def shorten_the_vector(request):
+    def lengthen_the_vector(request):
         lines = request.lines
-        lines[3]["query"]["knn"]["query_vector"].append(0.5)
+        lines[3]["knn"]["query_vector"].append(0.5)
         request.lines = lines
         status, answer = proxy.forward(request)
         assert status == 200
         return status, answer
 
-    proxy.on(searches, shorten_the_vector)
+    proxy.on(searches, lengthen_the_vector)
     result = built.run("query", "robot rocket")
     assert (result.code, result.stdout) == (1, "")
     assert "dimensions" in result.stderr

@@ -135,7 +135,7 @@ def test_a_film_added_live_is_found_by_a_title_that_reads_as_something_else(
     index = build(
         [{"id": str(year), "title": "Dread", "genres": ["Horror"], "year": year} for year in (1998, 1999)]
     )
-    titles = ["Scary Movie", "Watch", "1999", "Dreadz"]
+    titles = ["Scary Movie", "No Horror Before 2000", "Watch", "1999", "Dreadz"]
     added = tmp_path / "added.csv"
     added.write_text("id,title,year\n" + "".join(f"new {title},{title},2031\n" for title in titles))
     assert run_hybrid("upsert", added, *on(index_name, es)).code == 0

@@ -67,7 +67,7 @@ def bearer(credential):
 
 def token(key=KEY, **claims):
     """Signed as an application would, with a JWT library."""
-    return jwt.encode({"exp": int(time.time()) + 3600} | claims, key, "HS256")
+    return jwt.encode({"exp": int(time.time()) + 3600} | claims, jwt.Key.load(key, "HS256"), "HS256")
 
 
 def eventually(condition, seconds=60):

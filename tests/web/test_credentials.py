@@ -65,8 +65,8 @@ def test_what_is_no_token(locked_server):
         token(key=ADMIN_KEY),
         token(filter=["year > 2000"]),
         token(user=""),
-        jwt.encode({}, KEY, "HS256"),
-        jwt.encode(later, KEY, "HS512"),
+        jwt.encode({}, jwt.Key.load(KEY, "HS256"), "HS256"),
+        jwt.encode(later, jwt.Key.load(KEY, "HS512"), "HS512"),
         jwt.encode(later, None, "none"),
         f"{head}.{token().split('.')[1]}.{signature}",
         "ey..",
@@ -95,7 +95,8 @@ def test_the_command_prints_a_token_that_the_server_honours(locked_server, run_h
     printed = run_hybrid(
         "token", "--filter", "country:France", "--user", "u1", "--expires", 600
     ).stdout.strip()
-    assert jwt.decode(printed, KEY, ["HS256"])["exp"] == pytest.approx(time.time() + 600, abs=60)
+    claims = jwt.decode(printed, jwt.Key.load(KEY, "HS256"), ["HS256"])
+    assert claims["exp"] == pytest.approx(time.time() + 600, abs=60)
     answer = locked_server.http.get("/search", headers=bearer(printed))
     assert sorted(map(int, ids(answer))) == [4, 8, 12, 16, 20]
     assert answer.json()["user_known"]

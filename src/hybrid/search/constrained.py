@@ -6,6 +6,10 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
+from hybrid.analysis.analyzer import whole
+from hybrid.analysis.fields import Field
+from hybrid.analysis.normalize import runs
+from hybrid.analysis.vocabulary import new_term_number
 from hybrid.query.constraints.stated import Constraint, Firmness, Stated
 from hybrid.query.constraints.understood import understood
 from hybrid.query.parsed import ParsedQuery
@@ -25,6 +29,7 @@ from hybrid.search.series import Series
 from hybrid.search.similar import find_title, search_like
 from hybrid.search.text import parse_text, search_words
 from hybrid.store.candidates import Candidates
+from hybrid.store.retrieval import Retrieval, TextRetriever
 
 _LIFT = 100.0  # more than the ranker gives
 _SERIES_DEPTH = 60
@@ -33,6 +38,8 @@ _IN_ORDER = "year:asc"
 
 def search_stated(pipeline: Pipeline, text: str, stated: Stated, selection: Selection) -> Results | None:
     """None if the text names a film or a person that is not there, and so is only words after all."""
+    if _is_new_title(pipeline, text):
+        return None
     named = [find_title(pipeline, title) for each in stated.constraints for title in each.like]
     if not all(named):
         return None
@@ -50,6 +57,15 @@ def search_stated(pipeline: Pipeline, text: str, stated: Stated, selection: Sele
     return replace(
         results, understood=[understood(each, relaxed=each not in kept) for each in stated.constraints]
     )
+
+
+def _is_new_title(pipeline: Pipeline, text: str) -> bool:
+    """A known title wins, and only the store knows those that were added live."""
+    term = whole(runs(text))
+    if pipeline.model.vocabulary.find([term]):
+        return False
+    found = pipeline.reader.retrieve(Retrieval(text=TextRetriever({term: 1.0}, size=1))).text
+    return bool(found and Candidates(found).impacts([[new_term_number(term)]])[0, : Field.ALIAS + 1].any())
 
 
 class _Search(Struct, frozen=True):

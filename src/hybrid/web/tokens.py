@@ -24,7 +24,7 @@ class Claims(Struct, frozen=True, omit_defaults=True):
 
 def issue(key: str | None, seconds: int, filter: str | None = None, user: str | None = None) -> str:
     claims = _checked({"exp": int(time.time()) + seconds, "filter": filter, "user": user})
-    return jwt.encode(msgspec.to_builtins(claims) | {"exp": int(claims.exp)}, _strong(key), ALGORITHM)
+    return jwt.encode(msgspec.to_builtins(claims) | {"exp": int(claims.exp)}, _secret(key), ALGORITHM)
 
 
 def is_token(credential: str) -> bool:
@@ -32,7 +32,7 @@ def is_token(credential: str) -> bool:
 
 
 def verify(token: str, key: str | None) -> Claims:
-    claims = _decode(token, _strong(key))
+    claims = _decode(token, key)
     if claims.exp <= time.time():
         raise RequestError("The token has expired.")
     return claims
@@ -44,10 +44,12 @@ def digest(token: str) -> str:
 
 
 @lru_cache(maxsize=1024)  # a page sends one token with every keystroke
-def _decode(token: str, key: str) -> Claims:
+def _decode(token: str, key: str | None) -> Claims:
     try:
         # `iat` restricts nothing, and would refuse a new token from a machine whose clock is ahead.
-        return _checked(jwt.decode(token, key, [ALGORITHM], {"require": ["exp"], "verify_iat": False}))
+        return _checked(
+            jwt.decode(token, _secret(key), [ALGORITHM], {"require": ["exp"], "verify_iat": False})
+        )
     except jwt.PyJWTError as error:
         raise RequestError(f"The token is refused: {error}.") from error
 
@@ -59,7 +61,7 @@ def _checked(claims: dict[str, object]) -> Claims:
         raise RequestError(f"The token's claims are wrong: {error}.") from error
 
 
-def _strong(key: str | None) -> str:
+def _secret(key: str | None) -> jwt.Key:
     if key is None or len(key) < MIN_KEY_BYTES:
         raise RequestError(f"Tokens need a HYBRID_API_KEY of at least {MIN_KEY_BYTES} bytes.")
-    return key
+    return jwt.Key.load(key, ALGORITHM)

@@ -4,7 +4,7 @@ from typing import Any
 
 from litestar import Router, delete, get, patch, post, put
 from litestar.datastructures import State
-from litestar.params import FromPath
+from litestar.params import FromPath, JSONBody
 from msgspec import Struct
 
 from hybrid.api.index import Index
@@ -24,13 +24,13 @@ class Stored(Struct):
 
 
 @patch("/movies")
-async def upsert(request: Call, data: Rows) -> Upserted:
+async def upsert(request: Call, data: JSONBody[Rows]) -> Upserted:
     """Add films, or change only the fields given; null clears a field"""
     return await request.caller.manage(lambda index: index.upsert(data))
 
 
 @put("/movies")
-async def replace(request: Call, data: Rows) -> Upserted:
+async def replace(request: Call, data: JSONBody[Rows]) -> Upserted:
     """Add films, or replace them whole"""
     return await request.caller.manage(lambda index: index.upsert(data, replace=True))
 
@@ -46,7 +46,7 @@ async def delete_movie(request: Call, id: FromPath[str]) -> Deleted:
 
 
 @post("/ratings", status_code=200)
-async def rate(request: Call, data: Rows) -> Stored:
+async def rate(request: Call, data: JSONBody[Rows]) -> Stored:
     """Add ratings: rows of user, film and optionally stars and time"""
     return Stored(await request.caller.manage(lambda index: index.rate(data)))
 
@@ -80,7 +80,7 @@ async def rules(request: Call) -> list[Rule]:
 
 
 @put("/rules")
-async def set_rules(request: Call, data: list[Rule]) -> Stored:
+async def set_rules(request: Call, data: JSONBody[list[Rule]]) -> Stored:
     """Replace the rules"""
     return Stored(await request.caller.manage(lambda index: index.set_rules(data)))
 

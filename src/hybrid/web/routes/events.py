@@ -5,6 +5,7 @@ from anyio import to_thread
 from litestar import Router, get, post
 from litestar.datastructures import State
 from litestar.exceptions import NotFoundException, PermissionDeniedException
+from litestar.params import JSONBody
 
 from hybrid.api.reader import IndexReader
 from hybrid.evaluate.insights import Insights, read_insights
@@ -21,7 +22,7 @@ class Event(events.Event, kw_only=True):
 
 
 @post("/events", status_code=204, needs=Role.TOKEN)
-async def record(request: Call, state: State, data: Event) -> None:
+async def record(request: Call, state: State, data: JSONBody[Event]) -> None:
     """Log what was shown and clicked, for `hybrid index --clicks`"""
     if not state.logging:
         raise NotFoundException("This server keeps no click log: it was started with --no-events.")

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import msgspec
 from litestar import Router, get, post
-from litestar.params import FromPath
+from litestar.params import FromPath, JSONBody
 from msgspec import Meta, Struct
 
 from hybrid.api.reader import IndexReader
@@ -40,7 +40,7 @@ class Users(Struct):
 
 
 @post("/search", status_code=200, shortcut=True)
-async def search(request: Call, data: Request) -> Response:
+async def search(request: Call, data: JSONBody[Request]) -> Response:
     """Search, or browse with an empty query"""
     return _counted(await request.caller.ask(IndexReader.answer, data))
 
