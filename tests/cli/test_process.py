@@ -71,7 +71,8 @@ def test_an_english_query_loads_nothing_heavy(command):
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
     heavy = """elasticsearch faiss gensim hybrid.training jieba lark litestar onnxruntime pyarrow pydantic
         pypinyin rich.console scipy"""
-    assert "numpy" in loaded and not loaded & set(heavy.split())
+    assert "numpy" in loaded
+    assert loaded & set(heavy.split()) == set()
 
 
 def test_version(run_hybrid):

@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from hybrid.cli.command import Command, Group
 from hybrid.cli.terminal import say
 from hybrid.errors import HybridError, RequestError
 
@@ -67,6 +68,7 @@ def _check_text(args: Sequence[str]) -> None:
 
 def _app(wanted: str) -> typer.Typer:
     app = typer.Typer(
+        cls=Group,
         add_completion=False,
         no_args_is_help=True,
         rich_markup_mode=None,
@@ -76,7 +78,7 @@ def _app(wanted: str) -> typer.Typer:
     app.callback()(_hybrid)
     for name in [wanted] if wanted in COMMANDS else COMMANDS:
         module, function = COMMANDS[name]
-        app.command(name)(getattr(import_module(f"hybrid.cli.{module}"), function))
+        app.command(name, cls=Command)(getattr(import_module(f"hybrid.cli.{module}"), function))
     return app
 
 

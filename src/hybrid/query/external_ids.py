@@ -15,6 +15,8 @@ _TMDB = re.compile(r"(?:\S*themoviedb\.org/(?:movie|tv)/|tmdb(?: ?id)?[ :-]*)(\d
 def external_id(text: str, columns: Columns) -> Filter | None:
     """None if the text is no such id. The columns are told by their names, and may hold ids or addresses."""
     text = text.strip().lower()
+    if "/" not in text and not text[-1:].isdecimal():
+        return None
     if found := _IMDB.fullmatch(text):
         site, own = "imdb", f"tt{found[1]}"
         pages = [

@@ -14,7 +14,7 @@ from hybrid.schema.arrays import Blobs, Floats, Ints, Longs, Lookup, Rows
 
 PAIR_WEIGHT = 0.5  # of a pair of words, against a word
 _UNSEEN_IDF = 6.0
-_NEIGHBOURS, _LEAST_LIKENESS = 24, 0.2
+_NEIGHBOURS, _LEAST_LIKENESS, _SAME_QUERY = 24, 0.2, 0.8
 _RECALLED, _LEAST_WANT = 10, 0.05
 
 
@@ -31,6 +31,11 @@ class Votes(NamedTuple):
     # Rows: wanted, passed over, the balance of those, and the nearest query's likeness.
     tallies: Floats  # a column for each doc id, then one for every other film
     wanted: list[tuple[str, int]]  # the handles of the films most wanted, with their term numbers
+
+    @property
+    def is_for_this_query(self) -> bool:
+        """Whether a past query was all but the same."""
+        return self.tallies.item(-1) > _SAME_QUERY
 
     def of(self, doc_ids: Ints) -> Floats:
         at = self.doc_ids.searchsorted(doc_ids)

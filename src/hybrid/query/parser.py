@@ -91,9 +91,7 @@ def with_votes(model: QueryModel, query: ParsedQuery, hidden: list[int] | None =
         return query
     handles = dict(votes.wanted)
     wanted = Clause(dict.fromkeys(handles, _WANTED_BOOST), list(handles.values()))
-    # What people chose is better evidence than how a title starts.
-    titles = [title for title in query.titles if not (title.is_hint and handles)]
-    return replace(query, votes=votes, titles=titles, clauses=[*query.clauses, wanted])
+    return replace(query, votes=votes, clauses=[*query.clauses, wanted])
 
 
 def _without_words(model: QueryModel, symbols: str) -> ParsedQuery:

@@ -13,7 +13,6 @@ from hybrid.store.candidates import Candidates
 
 _SEEN_LATER = 0.15  # people see old films, so a year before one was seen counts this much of a year after
 _MOST_YEARS = 30
-_SAME_QUERY = 0.8  # the likeness of a past query
 _WIDELY_SEEN = 0.7  # a prior; past it, more fame makes a film no likelier to be half remembered
 
 
@@ -47,9 +46,8 @@ def fill(
     # With no words in common the evidence is weaker, and the prior should decide more.
     rows[AT["described and famous"]] = told.is_foreign * np.maximum(films.priors - _WIDELY_SEEN, 0)
     rows[AT["described and stuffed"]] = films.number("stuffed")
-    if query.votes:
-        wanted, *_, likeness = query.votes.of(films.doc_ids)
-        rows[AT["described so before"]] = wanted * (likeness > _SAME_QUERY)
+    if query.votes and query.votes.is_for_this_query:
+        rows[AT["described so before"]] = query.votes.of(films.doc_ids)[0]
 
 
 def _years_outside(period: Period, years: Floats) -> Floats:

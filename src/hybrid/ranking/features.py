@@ -3,9 +3,10 @@
 They are filled in as rows of one matrix. The cost lies in the number of numpy calls.
 """
 
+from itertools import repeat
+
 import numpy as np
 from rapidfuzz.distance import Indel, Prefix
-from rapidfuzz.process import cdist
 
 from hybrid.analysis.fields import FIELDS, Field
 from hybrid.analysis.titles import without_article
@@ -91,7 +92,7 @@ def _bm25(rows: Floats, query: ParsedQuery, films: Candidates, words: Floats) ->
 
 def _match_title(rows: Floats, query: ParsedQuery, films: Candidates) -> None:
     typed = "".join(without_article(without_chatter(query.words))).encode()[:TITLE_BYTES]
-    alike = cdist([typed], films.titles, scorer=Indel.normalized_similarity)[0]
+    alike = np.fromiter(map(Indel.normalized_similarity, repeat(typed), films.titles), np.float32)
     rows[AT["title spelled alike"]] = alike * alike
     holds, starts = rows[AT["title holds the query"]].data, rows[AT["title starts with the query"]].data
     for film, title in enumerate(films.titles):
@@ -126,7 +127,7 @@ def _compare_with_leader(
     """What resembles the best match is often its sequel or its remake."""
     rows[AT["cosine to the leader"]] = films.vectors.dot(films.vectors[leader])
     if query.naming and (start := films.titles[leader][:_SERIES_START]):
-        shared = cdist([start], films.titles, scorer=Prefix.similarity, dtype=np.float32)[0]
+        shared = np.fromiter(map(Prefix.similarity, repeat(start), films.titles), np.float32)
         rows[AT["title starts like the leader's"]] = shared * shared * (query.naming**0.5 / len(start) ** 2)
     shared = (weights * in_title[:, leader]).dot(in_title)
     rows[AT["words of the leader's title"]] = shared / (shared.item(leader) + 1e-6)

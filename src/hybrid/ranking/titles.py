@@ -11,6 +11,7 @@ from hybrid.store.candidates import Candidates
 
 _AS_WRITTEN = 0.25  # how much better known a film must be to win by an alias or a looser spelling
 _NAMED_SHARE = 0.75  # of the words given, that a title must hold to be the one meant
+_CHOSEN_TOO = 0.5  # of the votes for the most wanted film
 _LEAD, _STARTS_SO = 0.5, 100.0
 _TITLES = np.array([field <= Field.ALIAS for field in Field], np.float32)
 
@@ -23,6 +24,10 @@ def typed_film(query: ParsedQuery, candidates: Candidates, impacts: Floats, scor
         if typed.year and len(films):
             apart = np.abs(candidates.number("year")[films] - typed.year)
             films = films[apart <= min(apart.min(), 1)]  # a festival and a release can be a year apart
+        if typed.is_hint and query.votes and query.votes.is_for_this_query:
+            # What people chose is better evidence than how a title starts, unless they chose this film too.
+            wanted = query.votes.of(candidates.doc_ids)[0]
+            films = films[wanted[films] >= _CHOSEN_TOO * wanted.max()]
         if len(films) > 1:
             claims = candidates.priors[films] + _AS_WRITTEN * impacts[clauses[0], Field.TITLE][films]
             films = films[np.lexsort((-scores[films], -claims * (not typed.is_hint)))]

@@ -3,6 +3,7 @@
 So features come from the same code on every store, and an updated film is never stale.
 """
 
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
@@ -66,8 +67,14 @@ def digest_of(movie: Movie) -> int:
     return xxh32_intdigest(msgspec.json.encode(movie))
 
 
-_decode = msgspec.json.Decoder(StoredFields).decode
+_decode = msgspec.json.Decoder(list[StoredFields]).decode
+
+
+def all_stored_fields(records: Iterable[bytes]) -> list[StoredFields]:
+    start = HEADER.itemsize
+    texts = [record[start : int.from_bytes(record[4:8], "little")] for record in records]
+    return _decode(b"[" + b",".join(texts) + b"]")
 
 
 def stored_fields(record: bytes) -> StoredFields:
-    return _decode(record[HEADER.itemsize : int.from_bytes(record[4:8], "little")])
+    return all_stored_fields([record])[0]

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct
 
 from hybrid.ranking.scored import Scored
-from hybrid.schema.record import KEY_BYTES, stored_fields
+from hybrid.schema.record import KEY_BYTES, all_stored_fields
 from hybrid.store.candidates import Candidates
 
 
@@ -47,7 +47,7 @@ class Listing(Struct, frozen=True):
 
     def split(self, ids: Container[str]) -> tuple[Listing, Listing]:
         """The films with these ids, and the others."""
-        named = [stored_fields(record).id in ids for record in self.records]
+        named = [film.id in ids for film in all_stored_fields(self.records)]
         return self._only(np.flatnonzero(named).tolist()), self._only(
             at for at, it in enumerate(named) if not it
         )

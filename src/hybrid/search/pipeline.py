@@ -9,6 +9,7 @@ from hybrid.personal.person import Person
 from hybrid.query.parsed import ParsedQuery
 from hybrid.query.planning.plan import Plan
 from hybrid.ranking import titles
+from hybrid.ranking.feature_table import PRIOR
 from hybrid.ranking.fusion import fuse
 from hybrid.ranking.likeness import Likeness
 from hybrid.ranking.personal import by_taste, kept_to_query
@@ -104,7 +105,9 @@ class Pipeline(Struct, frozen=True):
                     recall.found.text[: plan.depth],
                     [*chain(*recall.found.vectors)][: plan.vector_depth],
                 )
-        scored = by_ranker(self.model.ranker, query, films, recall.impacts, recall.meanings)
+        # Labels are for queries with words, and what they taught would put obscure films first without any.
+        ranker = PRIOR if query.browsing else self.model.ranker
+        scored = by_ranker(ranker, query, films, recall.impacts, recall.meanings)
         if query.completion:
             return scored.plus(titles.by_start(query.completion, films, recall.impacts))
         # Which film a title means does not depend on who typed it.

@@ -6,9 +6,8 @@ from time import perf_counter
 
 from hybrid.schema.messages import MAX_TOTAL, Hit, Options, Part, Response, Source
 from hybrid.schema.movie import Movie
-from hybrid.schema.record import stored_fields
+from hybrid.schema.record import StoredFields, all_stored_fields, stored_fields
 from hybrid.search.highlight import highlight
-from hybrid.search.listing import Listing
 from hybrid.search.pipeline import Results
 
 _DETAILS = ("aliases", "plot", "directors", "actors", "writers", "characters", "tags")
@@ -22,7 +21,11 @@ def respond(
     """`started` is a reading of `perf_counter`."""
     query, listing = results.query, results.listing
     places = range(options.offset, min(options.offset + options.k, len(listing.records)))
-    hits = [_hit(listing, place, options.explain) for place in places]
+    films = all_stored_fields(listing.records[places.start : places.stop])
+    hits = list(map(_hit, films, listing.scores[places.start : places.stop], strict=True))
+    if options.explain:
+        for hit, place in zip(hits, places, strict=True):
+            hit.explanation = _explanation(listing.parts(place))
     if options.details and hits:
         movies = details([hit.id for hit in hits])
         for hit in hits:
@@ -43,23 +46,21 @@ def respond(
     if results.like:
         film = stored_fields(results.like.records[0])
         response.similar_to = Source(film.id, film.title, film.year)
-    response.took_ms = round((perf_counter() - started) * 1000, 3)
+    response.took_ms = int((perf_counter() - started) * 1e6) / 1000
     return response
 
 
-def _hit(listing: Listing, place: int, explain: bool) -> Hit:
-    film = stored_fields(listing.records[place])
+def _hit(film: StoredFields, score: float) -> Hit:
     # By position, which is several times quicker than by name.
-    hit = Hit(
+    return Hit(
         film.id, film.title, film.year, film.genres, film.rating, film.votes, film.extra,
-        listing.scores[place],
+        score,
         film.poster, film.runtime, film.countries, film.languages, film.certificate, film.kind,
     )  # fmt: skip
-    if explain:
-        totals: dict[str, float] = defaultdict(float)
-        for name, value in listing.parts(place):
-            totals[name] += value
-        hit.explanation = [
-            Part(name, value) for name, value in sorted(totals.items(), key=lambda part: -part[1]) if value
-        ]
-    return hit
+
+
+def _explanation(parts: list[tuple[str, float]]) -> list[Part]:
+    totals: dict[str, float] = defaultdict(float)
+    for name, value in parts:
+        totals[name] += value
+    return [Part(name, value) for name, value in sorted(totals.items(), key=lambda part: -part[1]) if value]

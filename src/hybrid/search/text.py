@@ -15,7 +15,7 @@ from hybrid.query.planning.matching import ANY_TERM, strong_matches
 from hybrid.query.planning.plan import Plan, Selection
 from hybrid.query.planning.planner import plan_search
 from hybrid.schema.filters import ALL
-from hybrid.schema.record import stored_fields
+from hybrid.schema.record import all_stored_fields
 from hybrid.search.model import Model
 from hybrid.search.pipeline import Pipeline, Results
 from hybrid.search.scope import ScopedReader
@@ -66,7 +66,7 @@ def search_words(pipeline: Pipeline, parse: Callable[[bool], ParsedQuery], selec
     if query.description and selection.sort and selection.ids is None:
         # No film has all of its words, so its strong matches are those that the ranker puts first.
         best = pipeline.run(plan_search(query, Selection(stated=selection.stated, mode=selection.mode)))
-        ids = [stored_fields(record).id for record in best.listing.records[:_SORTED]]
+        ids = [film.id for film in all_stored_fields(best.listing.records[:_SORTED])]
         selection = replace(selection, ids=[*ids, *selection.pinned])
     # A correction comes from the whole catalogue, and must not give away a film outside the scope.
     if query.is_rewritten and isinstance(pipeline.reader, ScopedReader) and not _is_found(pipeline, query):

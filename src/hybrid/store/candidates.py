@@ -13,10 +13,10 @@ from hybrid.store.protocol import Reader
 from hybrid.store.retrieval import Retrieval, TextRetriever
 
 _START = np.dtype(f"S{HEADER.itemsize}")  # numpy cuts each record to this as it copies it
-_SHIFT, _LOW_BITS = np.array(TERM_SHIFT, ENTRY), np.array((1 << TERM_SHIFT) - 1, ENTRY)
-# By an entry's low bits.
-_FIELD_OF = np.arange(1 << TERM_SHIFT) >> 3
-_IMPACT_OF = ((np.arange(1 << TERM_SHIFT) & 7) * IMPACT_STEP).astype(np.float32)
+_SHIFT = np.array(TERM_SHIFT, ENTRY)
+# By an entry's lowest byte.
+_FIELD_OF = np.arange(256) >> 3 & 7
+_IMPACT_OF = ((np.arange(256) & 7) * IMPACT_STEP).astype(np.float32)
 
 
 class Candidates:
@@ -48,19 +48,25 @@ class Candidates:
 
     def impacts(self, clauses: Sequence[Sequence[int]]) -> Floats:
         """clauses x fields x films: how strongly each film has any of a clause's term numbers."""
+        size = len(self.records)
         numbers = [number for clause in clauses for number in clause]
-        owners = [at for at, clause in enumerate(clauses) for _ in clause]
-        impacts = np.zeros((len(clauses), FIELDS, len(self.records)), np.float32)
         starts = self._headers["terms_at"].tolist()
         tails = [record[start:] for record, start in zip(self.records, starts, strict=True)]
         entries = np.frombuffer(b"".join(tails), ENTRY)
-        found = (entries >> _SHIFT == np.array(numbers, ENTRY)[:, None]).ravel().nonzero()[0]
-        if len(found):
-            which, at = np.divmod(found, len(entries))
-            ends = np.fromiter(accumulate(map(len, tails)), np.intp, len(tails))
-            low = (entries.take(at) & _LOW_BITS).astype(np.intp)
-            films = ends.searchsorted(at * ENTRY.itemsize, "right")
-            impacts[np.array(owners)[which], _FIELD_OF[low], films] = _IMPACT_OF[low]
+        which, at = np.divmod(
+            (entries >> _SHIFT == np.array(numbers, ENTRY)[:, None]).ravel().nonzero()[0], len(entries) or 1
+        )
+        low = entries.take(at).astype(np.uint8)
+        places = np.array([at * FIELDS for at, clause in enumerate(clauses) for _ in clause], np.intp).take(
+            which
+        )
+        places += _FIELD_OF.take(low)
+        places *= size
+        places += np.fromiter(accumulate(map(len, tails)), np.intp, size).searchsorted(
+            at * ENTRY.itemsize, "right"
+        )
+        impacts = np.zeros((len(clauses), FIELDS, size), np.float32)
+        impacts.put(places, _IMPACT_OF.take(low))
         return impacts
 
 

@@ -13,7 +13,7 @@ from hybrid.analysis.titles import without_article
 _COMPARED = 8  # of the titles that begin alike
 # On the scale of the priors: how much less known a film may be, and still be the one meant.
 _FIRST_OF_SERIES, _FINISHED, _SECOND_SLIP = 0.15, 0.12, 0.3
-_FEWEST_LETTERS = 6  # from which a slip in an unfinished title can be told from nonsense
+_FEWEST_LETTERS = 7  # with spaces: from here a slip in an unfinished title can be told from nonsense
 _KNOWN = 0.5  # the prior that a film needs to be guessed from one word with a slip in it
 
 
@@ -51,7 +51,7 @@ def misspelt_title(speller: Speller, words: Sequence[str], *, unfinished: bool, 
         filter(None, (_sound(speller, typed, titles.near(typed, n)) for n in range(1, most + 1))), []
     )
     claims = {at: _FINISHED - _SECOND_SLIP * OSA.distance(typed, titles[at]) for at in whole[:1]}
-    if unfinished and len(typed) >= _FEWEST_LETTERS and typed.isascii():
+    if unfinished and len(typed) + len(words) > _FEWEST_LETTERS and typed.isascii():
         spaced = " ".join(words)
         for at in _sound(speller, typed, titles.complete_near(typed, most)):
             edits = prefix_distance(spaced, " ".join(title_words(speller, at, words)), most)

@@ -16,6 +16,7 @@ from hybrid.store import bundle
 
 LEASE = 0.003  # seconds
 PRIVATE = 0o700  # the mode of a folder
+_READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 
 @contextmanager
@@ -71,7 +72,7 @@ class Pointer:
 
     def __init__(self, path: Path, last: int | None = None) -> None:
         """With `last`, only that many bytes are read, from the end."""
-        self.path, self._last = path, last
+        self.path, self._name, self._last = path, os.fsencode(path), last
         self._lease: tuple[float, bytes | None] = -math.inf, None  # when it ends, and the content
 
     def read(self, fresh: bool) -> bytes | None:
@@ -90,10 +91,13 @@ class Pointer:
 
     def _read(self) -> bytes | None:
         try:
-            with self.path.open("rb", buffering=0) as file:
-                if self._last:
-                    file.seek(max(file.seek(0, os.SEEK_END) - self._last, 0))
-                return file.read()
+            descriptor = os.open(self._name, _READING)  # a file object would cost several times as much
+            try:
+                size = os.lseek(descriptor, 0, os.SEEK_END)
+                os.lseek(descriptor, max(size - (self._last or size), 0), os.SEEK_SET)
+                return os.read(descriptor, self._last or size)
+            finally:
+                os.close(descriptor)
         except FileNotFoundError, NotADirectoryError:
             return None
         except OSError:

@@ -67,7 +67,7 @@ class VectorIndex:
     def nearest(self, vector: Floats, size: int, allowed: Bools | None) -> Ranking:
         if not size or not self.vectors.size:
             return NOTHING
-        vector = np.ascontiguousarray(vector, np.float32)
+        vector = np.ascontiguousarray(vector, np.float32).reshape(self.vectors.shape[1])
         rows = self._candidates(vector, size, allowed)
         # Unlike a matrix product, vecdot gives equal rows equal scores wherever they stand.
         blocks = [
@@ -123,7 +123,11 @@ class VectorIndex:
             selector = faiss.IDSelectorBitmap(len(bits), faiss.swig_ptr(bits))  # both must outlive the search
             options = faiss.SearchParameters()
             options.sel = selector
-        rows: Longs = self._quantised.search(vector[None], size, params=options)[1][0]
+        scores, rows = np.empty(size, np.float32), np.empty(size, np.int64)
+        # The checks of `search` take half as long as the scan.
+        self._quantised.search_c(
+            1, faiss.swig_ptr(vector), size, faiss.swig_ptr(scores), faiss.swig_ptr(rows), options
+        )
         rows.sort()
         if rows.item(0) < 0:  # faiss pads with -1
             rows = rows[rows >= 0]
