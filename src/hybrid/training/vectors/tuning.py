@@ -1,15 +1,18 @@
 """Stage 3: pull each query towards its film and away from the others in its batch."""
 
+from concurrent.futures import Executor, ThreadPoolExecutor
+
 import numpy as np
 from scipy import sparse
 
 from hybrid.progress import track
-from hybrid.schema.arrays import Bools, Floats
+from hybrid.schema.arrays import Bools, Floats, Longs
 from hybrid.training.corpus import Matrix
 from hybrid.training.vectors.bags import Bags
 from hybrid.training.vectors.pairs import Pairs
 
 BATCH = 512
+_BLOCK = 1024
 SCALE = 12.0  # cosines lie within -1 and 1, too close together for a softmax
 
 
@@ -41,24 +44,37 @@ class Tuner:
         queries = (pairs.queries * self._idf).tocsr()
         queries.resize((len(pairs), len(self._weights)))
         sides = pairs.films + pairs.hides_tags * (self._films.shape[0] // 2)
-        for start in track(range(0, len(pairs), BATCH)):
-            batch = slice(start, start + BATCH)
-            films = pairs.films[batch]
-            self._step(
-                sparse.vstack([queries[batch], self._films[sides[batch]]]), films[:, None] == films, rate
-            )
+        with ThreadPoolExecutor(1) as helper:
+            for start in track(range(0, len(pairs), BATCH)):
+                batch = slice(start, start + BATCH)
+                rows = sparse.vstack([queries[batch], self._films[sides[batch]]])
+                self._step(rows, pairs.films[batch, None] == pairs.films[batch], rate, helper)
 
-    def _step(self, rows: Matrix, same_film: Bools, rate: float) -> None:
+    def _step(self, rows: Matrix, same_film: Bools, rate: float, helper: Executor) -> None:
+        """No weight is touched by both threads, so the result does not depend on their timing."""
+        transposed = helper.submit(_by_weight, rows)
         _, slopes = softmax_loss(rows @ self._weights, same_film)
-        is_used = np.bincount(rows.indices, minlength=len(self._weights)) > 0
-        used = is_used.nonzero()[0]
-        columns = (is_used.cumsum(dtype=np.int32) - 1)[rows.indices]
-        change = (
-            sparse.csc_array((rows.data, columns, rows.indptr), (len(used), rows.shape[0])).tocsr() @ slopes
-        )
-        self._squares[used] += np.einsum("ij,ij->i", change, change)
-        change *= (rate / np.sqrt(self._squares[used]))[:, None]
-        self._weights[used] -= change
+
+        def update(blocks: list[tuple[Longs, Matrix]]) -> None:
+            for used, uses in blocks:
+                change = uses @ slopes
+                self._squares[used] = squares = self._squares[used] + np.vecdot(change, change)
+                change *= (rate / np.sqrt(squares))[:, None]
+                self._weights[used] = np.subtract(self._weights.take(used, axis=0), change, out=change)
+
+        blocks = transposed.result()
+        other_half = helper.submit(update, blocks[1::2])
+        update(blocks[::2])
+        other_half.result()
+
+
+def _by_weight(rows: Matrix) -> list[tuple[Longs, Matrix]]:
+    """The weights that the rows use and how much each row does, in blocks that fit a CPU's cache."""
+    is_used = np.bincount(rows.indices, minlength=rows.shape[1]) > 0
+    used = is_used.nonzero()[0]
+    columns = (is_used.cumsum(dtype=np.int32) - 1)[rows.indices]
+    uses = sparse.csc_array((rows.data, columns, rows.indptr), (len(used), rows.shape[0])).tocsr()
+    return [(used[at : at + _BLOCK], uses[at : at + _BLOCK]) for at in range(0, len(used), _BLOCK)]
 
 
 def softmax_loss(sums: Floats, same_film: Bools) -> tuple[float, Floats]:
