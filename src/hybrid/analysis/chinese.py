@@ -20,10 +20,11 @@ def _tokenizer() -> Any:
     return jieba.Tokenizer()
 
 
-def standard_dictionary(names: Iterable[str]) -> dict[str, int]:
-    """jieba's own words with their counts, and these names."""
+def standard_dictionary(characters: str, names: Iterable[str]) -> dict[str, int]:
+    """With their counts: jieba's single characters, its words that are made of these, and these names."""
+    entry = re.compile(rf"^(.|[{re.escape(characters)}]+) (\d+)", re.MULTILINE)
     with _tokenizer().get_dict_file() as file:
-        counts = {word: int(count) for word, count, *_ in map(str.split, file.read().decode().splitlines())}
+        counts = {word: int(count) for word, count in entry.findall(file.read().decode())}
     return counts | {name: max(counts.get(name, 0), _NAME_COUNT) for name in names if len(name) > 1}
 
 

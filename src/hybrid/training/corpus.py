@@ -8,13 +8,14 @@ from functools import cached_property
 from itertools import count, pairwise
 from typing import Any
 
+import msgspec
 import numpy as np
 from scipy import sparse
 
 from hybrid.analysis.analyzer import Analyzer, handle, phrases, stems
 from hybrid.analysis.chinese import standard_dictionary
 from hybrid.analysis.fields import Field, FieldReader
-from hybrid.analysis.normalize import has_han, runs
+from hybrid.analysis.normalize import fold, has_han, runs
 from hybrid.analysis.vocabulary import IDF_STEP, MAX_TERMS, Vocabulary
 from hybrid.errors import InputError
 from hybrid.schema.arrays import Floats, Longs, Lookup
@@ -93,7 +94,8 @@ def read_catalogue(
 
     def load_dictionary() -> dict[str, int]:
         names = {name for movie in movies for name in (*movie.people, *movie.genres) if has_han(name)}
-        dictionary.update(standard_dictionary(run for name in names for run in runs(name) if has_han(run)))
+        own = (run for name in names for run in runs(name) if has_han(run))
+        dictionary.update(standard_dictionary(_characters(movies), own))
         return dictionary
 
     analyzer = Analyzer(load_dictionary)
@@ -103,6 +105,15 @@ def read_catalogue(
     return corpus, {
         word: count for word, count in dictionary.items() if word in corpus.numbers or len(word) == 1
     }
+
+
+def _characters(movies: Sequence[Movie]) -> str:
+    """Those that the films are written in, folded."""
+    found: set[str] = set()
+    for film in map(msgspec.json.encode, movies):
+        if not film.isascii():
+            found.update(film.decode())
+    return "".join(map(fold, found))
 
 
 def _frequent_phrases(movies: Sequence[Movie], analyzer: Analyzer) -> set[str]:
