@@ -12,9 +12,10 @@ import faiss
 import lancedb
 import numpy as np
 import onnxruntime
+import orjson
 import pyarrow
 import Stemmer
-from elasticsearch import Elasticsearch, OrjsonSerializer, helpers
+from elasticsearch import Elasticsearch, JsonSerializer, helpers
 from huggingface_hub import hf_hub_download
 from lancedb.index import FTS, HnswSq
 from tokenizers import Padding, Tokenizer
@@ -122,6 +123,16 @@ def glued(corpus: Corpus) -> Search:
         return [corpus.movies[film].title for film in best]
 
     return search
+
+
+class OrjsonSerializer(JsonSerializer):
+    """The client's own would be slow to write a vector."""
+
+    def json_dumps(self, data: object) -> bytes:
+        return orjson.dumps(data, option=orjson.OPT_SERIALIZE_NUMPY)
+
+    def json_loads(self, data: bytes) -> object:
+        return orjson.loads(data)
 
 
 class StockElasticsearch:

@@ -70,7 +70,7 @@ def test_a_lookup_finds_what_a_dict_finds(size, has_buckets):
 def test_a_query_loads_only_what_it_needs_and_is_silent(embedded_sample, query, loaded):
     program = (
         f"import sys, hybrid; assert hybrid.open({embedded_sample!r}).search({query!r}).hits;"
-        "print(sorted({'jieba', 'gensim', 'scipy', 'elasticsearch', 'hybrid.learn'} & set(sys.modules)))"
+        "print(sorted({'jieba', 'gensim', 'scipy', 'elasticsearch', 'hybrid.training'} & set(sys.modules)))"
     )
     ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
     assert (ran.stdout.strip(), ran.stderr) == (str(loaded), "")

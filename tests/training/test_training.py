@@ -135,10 +135,12 @@ def test_a_stuffed_film_that_nobody_likes_ranks_below_the_real_one(build, tmp_pa
         assert (found[0], "stuffed" in found) == ("real", True), query
 
 
-def test_the_same_files_and_seed_give_the_same_model(build, index_name):
-    def model(name, seed):
-        files = sample.FILMS, "--ratings", sample.RATINGS, "--judgments", sample.JUDGMENTS
-        store = build(*files, "--seed", seed, name=f"{index_name}-{name}")[0].store
+def test_the_same_files_and_seed_give_the_same_model(build, index_name, embedded_sample):
+    def model(store):
         return store.model_file(store.live().name).read_bytes()
 
-    assert model("a", 1) == model("b", 1) != model("c", 2)
+    def built(name, seed):
+        files = sample.FILMS, "--ratings", sample.RATINGS, "--judgments", sample.JUDGMENTS
+        return model(build(*files, "--seed", seed, name=f"{index_name}-{name}")[0].store)
+
+    assert model(hybrid.open(embedded_sample).store) == built("same", 0) != built("other", 1)
