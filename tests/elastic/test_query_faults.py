@@ -52,7 +52,7 @@ def test_a_partial_answer_is_an_error(built, proxy, retriever, damage, message):
 def test_a_real_error_inside_an_msearch_fails_the_command(built, proxy):
     def lengthen_the_vector(request):
         lines = request.lines
-        lines[3]["knn"]["query_vector"].append(0.5)
+        lines[3].get("query", lines[3])["knn"]["query_vector"].append(0.5)
         request.lines = lines
         status, answer = proxy.forward(request)
         assert status == 200

@@ -39,7 +39,14 @@ class Recall(Struct, frozen=True):
 
     @property
     def total(self) -> int:
-        return self.found.total + self.found.vector_total if self.plan.retrieval.text else len(self.films)
+        plan, found = self.plan, self.found
+        if not plan.retrieval.text:
+            return len(self.films)
+        if all(each.pre_filter is None or each.reach for each in plan.retrieval.vectors):
+            return found.total + found.vector_total
+        # To count these few would take Elasticsearch a quarter longer.
+        by_vector = self.impacts[:, :, min(len(found.text), plan.depth) :].any(axis=1).T.tolist()
+        return found.total + len(by_vector) - sum(map(plan.required.is_met, by_vector))
 
 
 class Results(Struct, frozen=True):

@@ -45,7 +45,7 @@ class VectorRetriever(Struct, frozen=True):
     # If given, the nearest are chosen among the films that pass this, and `Retrieval.filter` only narrows
     # them. So what matches does not depend on that filter.
     pre_filter: Filter | None = None
-    reach: int = 0  # with `pre_filter`, how many of the nearest match, of which the best `size` are returned
+    reach: int = 0  # with `pre_filter`: this many match and are counted, and the best `size` are returned
 
     @property
     def matching(self) -> int:
@@ -69,7 +69,7 @@ class Retrieved(Struct):
     text_scores: list[float]
     total: int  # films that the text retriever matches
     vectors: list[list[bytes]]  # in the order of the request's retrievers
-    vector_total: int = 0  # films that only a vector retriever with a `pre_filter` matches
+    vector_total: int = 0  # films that only a vector retriever with a `reach` matches
     sort_values: list[SortValues] = []  # beside `text`, if it was sorted
     aggregations: Aggregated = {}
     # If asked for, a row for each record of `text` and then of `vectors`: of length 1, or 0 if the film has

@@ -22,6 +22,10 @@ class Required(Struct, frozen=True):
         instead = [term for at in self.any for term in query.clauses[at].boosts]
         return Or([every, AnyTerm(instead)]) if instead else every
 
+    def is_met(self, has: Sequence[bool]) -> bool:
+        """By a film that has these of the query's clauses."""
+        return any(has) and (all(has[at] for at in self.every) or any(has[at] for at in self.any))
+
 
 ANY_TERM = Required()
 

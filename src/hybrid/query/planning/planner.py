@@ -86,7 +86,8 @@ def _vector(
     # These films may be all that matches, so the request's filter must not bring in others in their place.
     adds_matches = selection.mode != "knn" and selection.ids is None and not query.browsing
     pre_filter = selection.stated if adds_matches else None
-    reach = depth.reach if adds_matches else 0
+    # Without a reach all are returned, and the pipeline counts them by their terms. A pin has none.
+    reach = (depth.reach or depth.vector * bool(selection.pinned)) if adds_matches else 0
     size = max(depth.vector, min(selection.size, reach))
     if query.description and (embedding := query.embedding):
         floor = _LEAST_Z_SCORE * embedding.deviation

@@ -153,14 +153,14 @@ def _vector_search(request: Retrieval, retriever: VectorRetriever, shape: Shape)
         knn["rescore_vector"] = {"oversample": 2}  # its graph is of int8
     size = k if request.aggregations else min(retriever.size, k)  # the search that counts must know them all
     body: Json = {"size": size, "sort": _BY_SCORE, "track_total_hits": False}
-    if retriever.pre_filter is not None:
+    if retriever.reach:
         others = all_of(then, Not(_matching(request.text))) if request.text else then
         body["aggs"] = {VECTOR_ONLY: {"filter": {"bool": {"filter": clauses(others, shape.layout)}}}}
     if (floor := retriever.floor) is not None:
         # The server adds 1 to a positive inner product, and halves that for a cosine.
         length = float(np.linalg.norm(retriever.vector)) if retriever.space == "embedding" else None
         body["min_score"] = (1 + floor / length) / 2 if length else 1 + floor
-    if retriever.pre_filter is None:
+    if then is ALL and not retriever.reach:
         return body | {"query": {"knn": knn}}
     # Only the section of its own stops at k before it is narrowed: as a query, kNN may offer more.
     return body | {"knn": knn, "post_filter": {"bool": {"filter": clauses(then, shape.layout)}}}

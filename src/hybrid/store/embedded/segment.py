@@ -128,9 +128,9 @@ class _Search:
         for retriever in request.vectors:
             rankings = self._nearest(retriever)
             by_vector.append(by_score(winners(rankings, self._doc_ids, retriever.size), self._doc_ids))
-            if retriever.pre_filter is not None or request.aggregations:
+            if retriever.reach or request.aggregations:
                 own = [self._not_by_text(at, ranking.rows) for at, ranking in enumerate(rankings)]
-                answer.vector_total += sum(map(len, own)) * (retriever.pre_filter is not None)
+                answer.vector_total += sum(map(len, own)) * bool(retriever.reach)
                 others = list(map(np.union1d, others, own, strict=False)) if request.aggregations else others
         answer.vectors = [self._records(hits) for hits in by_vector]
         if request.aggregations:
