@@ -56,4 +56,5 @@ class Spread:
 def _place(vectors: Floats, centre: Floats, covariance: Floats) -> tuple[Floats, Floats]:
     """What all films share is taken out, or the blandest plots would be near every query."""
     placed = unit(vectors - vectors.dot(centre)[..., None] * centre)
-    return placed, np.sqrt(np.maximum(np.vecdot(placed.dot(covariance), placed), 1e-8))
+    spread = np.vecdot(covariance, placed[..., None, :])  # a matrix product would wake BLAS's threads
+    return placed, np.sqrt(np.maximum(np.vecdot(spread, placed), 1e-8))
