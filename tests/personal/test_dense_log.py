@@ -29,7 +29,9 @@ def test_a_visitor_is_served_better_than_by_als(shared):
     for _, own in visitors.groupby("userId").film:
         recent, later = own.to_numpy()[:RECENT], dict.fromkeys(ids[own[RECENT:]], 1.0)
         if later:
-            row = sparse.csr_matrix((np.ones(RECENT), recent, [0, RECENT]), (1, peers[0].item_factors.shape[0]))
+            row = sparse.csr_matrix(
+                (np.ones(RECENT), recent, [0, RECENT]), (1, peers[0].item_factors.shape[0])
+            )
             found = [[hit.id for hit in index.search("", recent=list(ids[recent]), unseen=True).hits]]
             found += [list(ids[peer.recommend(0, row, recalculate_user=True)[0]]) for peer in peers]
             scores.append([ndcg(each, later, 10) for each in found])

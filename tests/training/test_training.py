@@ -71,6 +71,17 @@ def test_a_few_judgments_settle_their_own_queries_and_no_others(build, remakes, 
     assert share_of_remakes(index, WORDS[20:60]) < 0.2
 
 
+def test_a_judgment_says_what_best_means_for_its_own_query(build, tmp_path):
+    films = [
+        {"id": word, "title": f"The {word} Affair", "genres": ["Western"], "rating": 9 - at, "votes": 500}
+        for at, word in enumerate(WORDS[:6])
+    ]
+    judged = write(tmp_path / "judged.jsonl", [{"query": "best westerns", "id": WORDS[3], "grade": 1}])
+    index, _ = build(write(tmp_path / "films.jsonl", films), "--judgments", judged)
+    assert index.search("best westerns").hits[0].id == WORDS[3]
+    assert index.search("top rated western").hits[0].id == WORDS[0]
+
+
 def test_clicks_teach_it_too_though_the_wanted_film_is_never_on_top(build, remakes, tmp_path):
     log = clicks(WORDS[:180], lambda film: 0.9 if film.endswith("new") else 0.1, times=8)
     index, summary = build(remakes, "--clicks", write(tmp_path / "clicks.jsonl", log))

@@ -47,6 +47,7 @@ def search_stated(pipeline: Pipeline, text: str, stated: Stated, selection: Sele
         if not (seen := stated_within(pipeline.reader, stated)):
             return None
         stated = seen
+    stated = _as_judged(pipeline.model, text, stated) if selection.mode == "ranked" else stated
     like = Candidates([film.records[0] for film in named if film]) if named else None
     search = _Search(pipeline, text, stated, like)
     if stated.words and not like and (results := search.in_series(selection)):
@@ -66,6 +67,16 @@ def _is_new_title(pipeline: Pipeline, text: str) -> bool:
         return False
     found = pipeline.reader.retrieve(Retrieval(text=TextRetriever({term: 1.0}, size=1))).text
     return bool(found and Candidates(found).impacts([[new_term_number(term)]])[0, : Field.ALIAS + 1].any())
+
+
+def _as_judged(model: Model, text: str, stated: Stated) -> Stated:
+    """Where people have said which films this very query wants, "best" means those, and not the top rated."""
+    kept = [each for each in stated.constraints if each.sort != "rating" or each.filter]
+    if model.query_log and len(kept) < len(stated.constraints):
+        votes = model.query_log.consult(model.analyzer.words(text))
+        if votes and votes.wanted and votes.is_for_this_query:
+            return Stated(stated.words, kept)
+    return stated
 
 
 class _Search(Struct, frozen=True):

@@ -184,7 +184,8 @@ class _Broad:
         return rows
 
     def has(self, rows: Longs) -> Bools:
-        return self.matches[rows]
+        found: Bools = self.matches[rows]
+        return found
 
     def best(self) -> Ranking:
         rows = self._contenders().nonzero()[0]
