@@ -10,7 +10,7 @@ import pytest
 from support.planted import Oracle, film, ids, pack, random_films, random_filter, random_text_retriever
 
 from hybrid.schema.arrays import unit
-from hybrid.schema.filters import ALL, Range
+from hybrid.schema.filters import ALL, DocIds, Not, Range
 from hybrid.store import bundle
 from hybrid.store.embedded.segment import Segment
 from hybrid.store.embedded.vectors import QUANTISE_FROM
@@ -79,6 +79,16 @@ def test_approximate_knn_keeps_the_exact_top_ten(films, quantised, space, years)
         assert len(rows) == 10 and np.isin(rows, eligible).all()
         kept.append(np.isin(rows, eligible[np.argsort(-(vectors @ query)[eligible])[:10]]).mean())
     assert np.mean(kept) >= 0.95
+
+
+def test_a_wide_filter_that_leaves_out_the_nearest_films_still_gives_the_best_of_the_rest(films, quantised):
+    vectors = films.vectors["text"]
+    query = vectors[vectors.any(axis=1)][0]
+    order = np.argsort(-(vectors @ query))
+    wanted = Not(DocIds(np.sort(films.doc_ids[order[:300]])))
+    found = quantised.retrieve(Retrieval(wanted, None, [VectorRetriever("text", query, 10)])).vectors[0]
+    rows = [int(movie_id[1:]) for movie_id in ids(found)]
+    assert len(rows) == 10 and np.isin(rows, order[300:330]).all()
 
 
 def test_the_coarse_codes_of_a_huge_catalogue_keep_the_top_ten_of_word_sums(films, monkeypatch):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from hybrid.query.parsed import ParsedQuery, boosts_of
 from hybrid.query.planning.matching import ANY_TERM, NAMED, Required, is_person, matches, strong_matches
 from hybrid.query.planning.plan import Plan, Selection
-from hybrid.schema.filters import AnyTerm, Ids, Or, all_of
+from hybrid.schema.filters import ALL, AnyTerm, Ids, Or, all_of
 from hybrid.schema.messages import MAX_TOTAL
 from hybrid.store.retrieval import Retrieval, TextRetriever, VectorRetriever
 
@@ -40,8 +40,9 @@ def plan_search(
     size = min(max(depth.text, selection.size), MAX_TOTAL)
     text = TextRetriever(terms, size, depth.prior_weight, match_all, selection.sort, wanted)
     vector = None if selection.sort else _vector(query, selection, taste, depth)
+    own = selection.filter if ids is None else all_of(selection.filter, Ids(ids))
     retrieval = Retrieval(
-        all_of(selection.filter, selection.stated, *([] if ids is None else [Ids(ids)])),
+        selection.stated if own is ALL else all_of(own, selection.stated),  # the same object is tested once
         text if selection.mode != "knn" or match_all or selection.sort else None,
         [vector] if vector else [],
         selection.aggregations,

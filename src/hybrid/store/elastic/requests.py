@@ -134,9 +134,8 @@ def _sort(wanted: SortKey, layout: Layout) -> Json:
 
 def _vector_search(request: Retrieval, retriever: VectorRetriever, shape: Shape) -> Json:
     k = min(retriever.matching, MAX_TOTAL)
-    first, then = (
-        (request.filter, ALL) if retriever.pre_filter is None else (retriever.pre_filter, request.filter)
-    )
+    first = request.filter if retriever.pre_filter is None else retriever.pre_filter
+    then = ALL if first is request.filter else request.filter
     if retriever.among_matches and request.text:
         first = all_of(first, _matching(request.text))
     allowed = clauses(first, shape.layout)

@@ -108,9 +108,9 @@ class GenerationFolder:
         """The build, with the live updates that it holds itself if it has format 1."""
         old = self.format1_overlay(_Format1Overlay) or _Format1Overlay(None, None)
         return (
-            Overlay([build, old.segment], [old.current, None])
+            Overlay([build, old.segment], [old.current, None], build.schema)
             if old.segment
-            else Overlay([build], [old.current])
+            else Overlay([build], [old.current], build.schema)
         )
 
     def format1_overlay[T](self, kind: type[T]) -> T | None:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hybrid.schema.arrays import Blobs, Bools, Floats, Hashes, Rows, hash_texts
+from hybrid.schema.columns import Columns
 from hybrid.store import bundle
 from hybrid.store.documents import Documents, Space
 from hybrid.store.embedded.postings import incidence
@@ -71,8 +72,9 @@ class Layer:
 class Overlay:
     """What a query reads."""
 
-    segments: list[Segment]  # the build's first
+    segments: list[Segment]  # oldest first
     current: list[Bools | None]  # the rows of each that still count; None if all do
+    columns: Columns
 
     def under(self, layer: Layer) -> Overlay:
         current = []
@@ -80,8 +82,16 @@ class Overlay:
             hidden = segment.attributes.mask(segment.attributes.ids.find_hashes(layer.hidden))
             current.append(rows if not hidden.any() else ~hidden if rows is None else rows & ~hidden)
         if layer.segment is None:
-            return Overlay(self.segments, current)
-        return Overlay([*self.segments, layer.segment], [*current, None])
+            return Overlay(self.segments, current, self.columns)
+        # As in Lucene, a segment whose films were all replaced is searched no more.
+        kept = [at for at, rows in enumerate(current) if rows is None or rows.any()]
+        # Live updates only add columns, so the segment with the most has all.
+        has_more = self.columns.typed and len(layer.segment.schema.source) > len(self.columns.source)
+        return Overlay(
+            [*(self.segments[at] for at in kept), layer.segment],
+            [*(current[at] for at in kept), None],
+            layer.segment.schema if has_more else self.columns,
+        )
 
 
 _Place = tuple[Documents, int]  # a batch of films, and a row in it

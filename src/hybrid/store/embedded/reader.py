@@ -9,7 +9,7 @@ from hybrid.store.embedded.generation import GenerationFolder, Profiles
 from hybrid.store.embedded.journal import Head, Journal
 from hybrid.store.embedded.levels import Table, look_up
 from hybrid.store.embedded.overlay import Layer, Overlay
-from hybrid.store.embedded.segment import Segment, columns_of, retrieve
+from hybrid.store.embedded.segment import Segment, retrieve
 from hybrid.store.retrieval import Retrieval, Retrieved
 
 
@@ -31,7 +31,7 @@ class GenerationReader:
         self._seen = self._open(None)
 
     def columns(self) -> Columns:
-        return columns_of(self._view().overlays[-1].segments)
+        return self._view().overlays[-1].columns
 
     def retrieve(self, request: Retrieval) -> Retrieved:
         overlay = self._view().overlays[-1]

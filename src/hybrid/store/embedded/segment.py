@@ -100,14 +100,6 @@ class Segment:
         return found.where(found.scores >= floor)
 
 
-def columns_of(segments: Sequence[Segment]) -> Columns:
-    """The build comes first. Live updates only add columns, so the segment with the most has all."""
-    build = segments[0].schema
-    if len(segments) == 1 or not build.typed:
-        return build
-    return max((segment.schema for segment in segments), key=lambda columns: len(columns.source))
-
-
 def retrieve(request: Retrieval, segments: Sequence[Segment], current: Sequence[Bools | None]) -> Retrieved:
     """Search the segments as one. `current` marks the rows of each that count; None stands for all."""
     return _Search(request, segments, current).answer()

@@ -25,8 +25,10 @@ _LEAST, _LEAST_FILTERED = 40, 120  # in a shortlist; a filter may leave only vec
 # The shares of the films up to which a filter's own are quicker to read than all: their vectors against all
 # vectors, their vectors against all codes, and their codes against all codes.
 _FETCH_NOT_SCAN, _FETCH, _PICK_CODES = 1 / 4, 1 / 16, 1 / 8
+_OVERSAMPLE = 1 / 25  # of the films; sifting a shortlist this long is as quick as having faiss test each film
 _WORTH_CODES = 10  # times the shortlist's length; fewer films than that are simply fetched
 _BLOCK = 512  # rows fetched at a time, which stay in the cache to be scored
+_FEW = 64  # rows, which are all scored exactly
 _TRAINING_ROWS = 4096
 _TRIALS, _LONGEST_SHORTLIST, _KEPT = 200, 2000, 0.97
 
@@ -77,16 +79,21 @@ class VectorIndex:
         return best(rows, blocks[0] if len(blocks) == 1 else np.concatenate(blocks), size)
 
     def _candidates(self, vector: Floats, size: int, allowed: Bools | None) -> Longs:
+        usual = max(2 * size, self.shortlist, _LEAST)
         if allowed is None:
             if self.codes is None:
                 return self._scan(vector, size, self.present)
-            return self._scan_codes(vector, max(2 * size, self.shortlist, _LEAST), None)
+            return self._scan_codes(vector, usual, None)
         eligible = allowed if self.present is None else allowed & self.present
         count = np.count_nonzero(eligible)
         if self.codes is None:
             is_few = count <= len(self.vectors) * _FETCH_NOT_SCAN
             return eligible.nonzero()[0] if is_few else self._scan(vector, size, eligible)
         share = count / len(self.vectors if self._coded_rows is None else self._coded_rows)
+        if share > _PICK_CODES and usual <= _OVERSAMPLE * count:
+            rows = self._scan_codes(vector, round(usual / share), None)
+            if len(rows := rows[allowed.take(rows)]) >= 0.6 * usual:  # or the filter shuns the nearest
+                return rows
         # The fewer films compete, the fewer of them the codes mistake for the best.
         length = max(2 * size, round(self.shortlist * share**0.5), _LEAST_FILTERED)
         if self.row_codes and share <= _PICK_CODES and count > _WORTH_CODES * length:
@@ -99,6 +106,8 @@ class VectorIndex:
         return None if self.present is None else self.present.nonzero()[0]
 
     def _scan(self, vector: Floats, size: int, eligible: Bools | None) -> Longs:
+        if len(self.vectors) <= _FEW:
+            return np.arange(len(self.vectors)) if eligible is None else eligible.nonzero()[0]
         scores = product(self.vectors, vector)
         if self.scales is not None:
             scores *= self.scales
