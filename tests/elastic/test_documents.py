@@ -1,17 +1,15 @@
 """What the cluster holds."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
-from support.planted import OFFERS, film, ids, pack, passes, random_films
+from support.planted import OFFERS, film, ids, lazily, passes, random_films
 
 from hybrid.errors import RequestError
 from hybrid.query.facets import facets_from, facets_of
 from hybrid.query.filters import filter_of
 from hybrid.query.sorting import sort_of
 from hybrid.schema.aggregations import Terms
-from hybrid.schema.columns import MAX_COLUMNS, Column, Columns
+from hybrid.schema.columns import MAX_COLUMNS, Column
 from hybrid.schema.filters import ALL, Equals
 from hybrid.schema.messages import Options
 from hybrid.store.connect import open_store
@@ -19,7 +17,7 @@ from hybrid.store.retrieval import Retrieval, TextRetriever, VectorRetriever
 
 
 def publish(store, films, **layout):
-    generation = store.create(pack(films), {}, [], {}, **layout).name
+    generation = store.create(lazily(films), {}, [], {}, **layout).name
     store.switch(generation)
     return store.reader(generation)
 
@@ -68,7 +66,7 @@ def test_kibana_finds_columns_typed_and_spelt_as_they_are(index_name, es_url, cl
         "offers": [{"region": "DE"}]
     }
     store = open_store(index_name, es_url)
-    store.switch(store.create(pack([film("1", 0, "word", extra=extra)], columns), {}, [], {}).name)
+    store.switch(store.create(lazily([film("1", 0, "word", extra=extra)], columns), {}, [], {}).name)
     query = (
         "columns.box_office:>1 AND columns.box_office_:<1971-01-01 AND columns.id:A24 AND columns.column:true"
     )
@@ -79,7 +77,7 @@ def test_kibana_finds_columns_typed_and_spelt_as_they_are(index_name, es_url, cl
 
 def test_the_widest_catalogue_fits_the_mapping(index_name, es_url):
     columns = tuple(Column(f"c{number}", "keyword") for number in range(MAX_COLUMNS + 1))
-    films = pack([film("1", 0, "word", extra={column.name: "x" for column in columns})], columns)
+    films = lazily([film("1", 0, "word", extra={column.name: "x" for column in columns})], columns)
     store = open_store(index_name, es_url)
     reader = store.reader(store.create(films, {}, [], {}).name)
     options = Options(filter=f"c{MAX_COLUMNS - 1}:x", where={f"c{MAX_COLUMNS}": "x"})
@@ -100,7 +98,7 @@ def test_an_index_without_columns_answers_what_format_1_could(index_name, es_url
         film("3", 2, "Solaris", genres=("Sci-Fi",), year=1972),
     ]
     store = open_store(index_name, es_url)
-    reader = store.reader(store.create(replace(pack(films), columns=Columns(typed=False)), {}, [], {}).name)
+    reader = store.reader(store.create(lazily(films, typed=False), {}, [], {}).name)
 
     def search(**fields):
         options, columns = Options(**fields), reader.columns()
@@ -169,7 +167,7 @@ def test_a_large_space_is_a_graph_that_finds_the_nearest(
 def test_a_model_of_many_chunks_reaches_another_machine(index_name, es_url, monkeypatch, tmp_path):
     store = open_store(index_name, es_url)
     model = {"weights": np.random.default_rng(0).random(300_000)}
-    generation = store.create(pack([film("1", 0, "word")]), model, [], {}).name
+    generation = store.create(lazily([film("1", 0, "word")]), model, [], {}).name
     written = store.model_file(generation).read_bytes()
     monkeypatch.setenv("HYBRID_HOME", str(tmp_path))
     fetched = open_store(index_name, es_url).model_file(generation)

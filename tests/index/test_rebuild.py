@@ -35,6 +35,22 @@ def test_a_change_lasts_until_its_cell_changes_and_a_deletion_holds(library):
     assert library.titles() == {movie_id: film[0] for movie_id, film in FILMS.items()}
 
 
+def test_a_catalogue_that_is_packed_for_its_size_gives_the_same_index(library, monkeypatch):
+    def answers():
+        index = library.open()
+        found = [index.search(query).hits for query in ("", "ship", "robot rocket", "sequel 290")]
+        return [[(hit.id, round(hit.score, 3)) for hit in hits] for hits in found], index.movie("x299")
+
+    sequels = {f"x{number}": f"Sequel {number}" for number in range(300)}
+    library.build(sequels)
+    expected = answers()
+    monkeypatch.setattr("hybrid.index.packed._LARGE", 0)
+    library.build(sequels)
+    assert answers() == expected
+    library.build(catalog=None)
+    assert answers() == expected
+
+
 def test_updates_made_while_a_build_runs_do_not_wait_and_are_kept(library):
     library.build()
     made = []

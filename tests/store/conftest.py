@@ -1,12 +1,12 @@
 import pytest
 from support import servers
-from support.planted import pack
+from support.planted import lazily
 
 from hybrid.store.connect import open_store
 
 
 def _publish(store, films, profiles=(), model=None):
-    generation = store.create(pack(films), model or {}, profiles, {"films": len(films)})
+    generation = store.create(lazily(films), model or {}, profiles, {"films": len(films)})
     store.switch(generation.name)
     return generation.name
 

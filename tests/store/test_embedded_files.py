@@ -8,7 +8,7 @@ import signal
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support.planted import film, ids, pack
+from support.planted import film, ids, lazily, pack
 
 from hybrid.errors import DamagedError, MissingIndexError, RequestError, StoreError
 from hybrid.schema.filters import ALL
@@ -214,7 +214,7 @@ def test_many_writes_keep_few_levels_and_lose_nothing(store, publish, monkeypatc
 
 
 def test_every_file_is_private_and_any_damage_to_one_is_named(store, tmp_path):
-    generation = store.create(pack(OLD), {"a": 1}, [("ann", b"x")], {}, {"tags": {"b": 2}}).name
+    generation = store.create(lazily(OLD), {"a": 1}, [("ann", b"x")], {}, {"tags": {"b": 2}}).name
     store.switch(generation)
     many = [film(str(doc_id), doc_id, "x") for doc_id in range(1, 40)]
     store.apply(generation, Write(log={each.movie.id: b"x" for each in many}, films=pack(many)))

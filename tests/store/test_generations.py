@@ -11,6 +11,7 @@ from support.planted import (
     axis,
     film,
     ids,
+    lazily,
     pack,
     random_films,
     random_filter,
@@ -49,7 +50,7 @@ def names(store):
 
 def test_nothing_is_live_until_the_first_switch(store):
     assert store.generations() == []
-    generation = store.create(pack(OLD), {}, (), {"files": [{"name": "电影.csv"}]})
+    generation = store.create(lazily(OLD), {}, (), {"files": [{"name": "电影.csv"}]})
     with pytest.raises(MissingIndexError, match="hybrid index"):
         store.live(fresh=True)
     assert store.generations() == []
@@ -78,7 +79,7 @@ def test_cleaning_up_removes_the_rest_and_tells_their_readers(store, publish):
     old = publish(store, OLD)
     reader = store.reader(old)
     new = publish(store, NEW)
-    never_live = store.create(pack(OLD), {}, (), {}).name
+    never_live = store.create(lazily(OLD), {}, (), {}).name
     assert names(store) == [old, new]
 
     store.keep_only([new])
@@ -151,7 +152,7 @@ def test_the_log_belongs_to_the_index_and_the_films_to_a_generation(store, publi
 
 def test_a_source_of_any_size_is_stored_and_replaced(store):
     large = Model(np.arange(300_000, dtype=np.float32))
-    generation = store.create(pack(OLD), {}, (), {}, {"ratings": large}).name
+    generation = store.create(lazily(OLD), {}, (), {}, {"ratings": large}).name
     assert np.array_equal(store.source(generation, "ratings", Model).weights, large.weights)
     store.replace_source(generation, "ratings", Model(large.weights[:2]))
     assert store.source(generation, "ratings", Model).weights.tolist() == [0, 1]
@@ -178,6 +179,15 @@ def test_every_film_can_be_deleted(store, publish):
     )
     answer = store.reader(generation).retrieve(request)
     assert (answer.text, answer.total, answer.vectors) == ([], 0, [[]])
+
+
+def test_every_film_can_be_replaced(store, publish):
+    generation = publish(store, OLD)
+    reader = store.reader(generation)
+    columns = reader.columns().source
+    store.apply(generation, Write(films=pack([film("alien", 0, "ship"), film("heat", 1, "bank")])))
+    found = reader.retrieve(Retrieval(ALL, TextRetriever({"bank": 1}, 5, match_all=True)))
+    assert (ids(found.text), reader.columns().source) == (["heat", "alien"], columns)
 
 
 def test_after_any_updates_recall_is_that_of_the_films_that_remain(store, publish):

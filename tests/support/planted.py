@@ -3,7 +3,7 @@
 import math
 import random
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from operator import ge, le
 from operator import gt as above
@@ -18,7 +18,7 @@ from hybrid.schema.arrays import Blobs, Rows, unit
 from hybrid.schema.columns import Column, Columns
 from hybrid.schema.messages import MAX_TOTAL
 from hybrid.schema.movie import Movie
-from hybrid.store.documents import Documents
+from hybrid.store.documents import Documents, LazyDocuments
 from hybrid.store.retrieval import SortKey, TextRetriever
 
 WIDTHS = {"text": 16, "taste": 7, "similar": 8}
@@ -78,6 +78,16 @@ def pack(films, columns=OFFERS):
         },
         columns=Columns(columns),
     )
+
+
+def lazily(films, columns=OFFERS, typed=True):
+    """As a build hands them to a store."""
+    schema = Columns(columns) if typed else Columns(typed=False)
+
+    def take(rows):
+        return replace(pack(films[rows.start : rows.stop], columns), columns=schema)
+
+    return LazyDocuments(len(films), pack(films, columns).vectors, schema, take)
 
 
 def random_vector(rng, space):

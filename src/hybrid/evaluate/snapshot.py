@@ -45,7 +45,7 @@ class Snapshot:
         dataset = Dataset(self.movies, judgments=judgments)
         trained = train(dataset, vectors=self.vectors, seed=self.seed, progress=progress)
         trained.model.synonyms = self.searcher.model.synonyms
-        return Searcher(trained.model, Segment.of(trained.films))
+        return Searcher(trained.model, Segment.of(trained.films.whole()))
 
     def with_ratings(self, ratings: Ratings) -> Dataset:
         """Without votes, mean ratings and people's tags: they sum up all time, the held-out part too."""

@@ -61,7 +61,7 @@ def _learn(
     model: Model, movies: Sequence[Movie], seed: int, progress: Callable[[str], None]
 ) -> Iterator[tuple[str, TermVectors, Floats]]:
     corpus, _ = read_catalogue(movies)
-    vocabulary, priors = corpus.vocabulary(), records.priors(movies, records.measure_norms(corpus))
+    vocabulary, priors = corpus.vocabulary(), records.priors(movies)
     for group in _GROUPS:
         stages = Stages(corpus, vocabulary, priors, next(iter(group)), seed)
         for kind, name in group.items():
@@ -72,7 +72,7 @@ def _learn(
 
 def _renumbered(space: TermVectors, corpus: Corpus, model: Model) -> TermVectors:
     """Queries come in the model's term numbers, which live updates set apart from those of a new corpus."""
-    numbers = model.vocabulary.lookup.find(corpus.terms)
+    numbers = model.vocabulary.lookup.find(corpus.terms())
     rows = np.full(len(model.vocabulary.lookup), len(space.vectors) - 1, np.int32)
     rows[numbers[numbers >= 0]] = space.rows[numbers >= 0]
     return replace(space, rows=rows)

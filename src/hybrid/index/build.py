@@ -4,6 +4,7 @@ Builds take turns under the "build" lock. The "write" lock is taken only to catc
 and switch, so they go on while a build trains. Until that switch nothing that serves is touched.
 """
 
+import gc
 import os
 from collections.abc import Callable
 from contextlib import suppress
@@ -23,6 +24,7 @@ from hybrid.index.generations import publish, recover
 from hybrid.index.inputs import Inputs
 from hybrid.index.live.edits import is_deletion
 from hybrid.index.options import ROLES, Options
+from hybrid.index.packed import is_large, packed
 from hybrid.index.previous import Previous
 from hybrid.index.sources import Catalogue
 from hybrid.ingest.load import check_inputs
@@ -81,11 +83,15 @@ class _Build:
             self._compare_catalogues(inputs)
         if options.discard_updates:
             self.retired |= self.in_force.film_stamps()
-        films = self.in_force.without(self.retired).films
+        films, size = self.in_force.without(self.retired).films, len(inputs.movies)
         inputs.read_others(with_added(inputs.movies, films), self.in_force.forgotten)
         self._retire_others(inputs)
         changes = self.in_force.without(self.retired)
         dataset = join(inputs.movies, inputs.catalogue.columns, inputs.sources, changes, settings.types)
+        inputs.movies.clear()  # or packing the films would free none of them
+        if is_large(dataset.movies):
+            dataset.movies = packed(dataset.movies)
+            gc.collect()  # empties Python's free lists, whose few objects would hold on to the memory
 
         encoder = self._choose_encoder(dataset)
         trained = train(
@@ -100,7 +106,7 @@ class _Build:
                 trained.films,
                 trained.model,
                 trained.profiles,
-                self._about(inputs, encoder),
+                self._about(inputs, size, encoder),
                 {role: source for role, source in vars(inputs.sources).items() if source is not None},
                 shards=settings.shards,
                 replicas=settings.replicas,
@@ -114,7 +120,7 @@ class _Build:
             raise
         return Summary(
             generation=new.name,
-            films=len(inputs.movies),
+            films=size,
             files=inputs.reports,
             notes=[*inputs.notes, *trained.notes, *self.notes],
             updates_kept=len(kept.films),
@@ -171,11 +177,11 @@ class _Build:
         self.notes += notes
         return encoder
 
-    def _about(self, inputs: Inputs, encoder: Encoder | None) -> dict[str, Any]:
+    def _about(self, inputs: Inputs, size: int, encoder: Encoder | None) -> dict[str, Any]:
         return {
             "built": datetime.now(UTC).isoformat(timespec="seconds"),
             "release": version("hybrid"),
-            "films": len(inputs.movies),
+            "films": size,
             "encoder_model": encoder and encoder.name,
             **inputs.about,
             **asdict(self.settings),

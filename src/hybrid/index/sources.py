@@ -4,21 +4,17 @@ Nothing is folded into the films, and the other inputs keep the films' ids, so e
 """
 
 from collections.abc import Collection, Iterator, Sequence
-from compression import zstd
 from dataclasses import dataclass, fields, replace
-from itertools import batched
 from typing import Any, Self, get_args
 
-import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from hybrid.index.packed import pack, unpack
 from hybrid.schema.arrays import Blobs
 from hybrid.schema.columns import Column
 from hybrid.schema.dataset import Impression, Judged, Ratings
 from hybrid.schema.movie import Movie
-
-_BLOCK = 2000  # films compressed together
 
 
 @dataclass
@@ -28,12 +24,11 @@ class Catalogue:
 
     @classmethod
     def of(cls, movies: Sequence[Movie], columns: list[Column]) -> Self:
-        blocks = map(msgspec.json.encode, batched(movies, _BLOCK, strict=False))
-        return cls(Blobs.of(zstd.compress(block, level=1) for block in blocks), columns)
+        return cls(pack(movies), columns)
 
     def __iter__(self) -> Iterator[Movie]:
         for block in range(len(self.blocks)):
-            yield from msgspec.json.decode(zstd.decompress(self.blocks[block]), type=list[Movie])
+            yield from unpack(self.blocks[block])
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """Everything that was read for one build. Films are named by their position in `Dataset.movies`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -65,7 +66,7 @@ class FileReport:
 class Dataset:
     """`movies` is ordered best known first: by votes, then by id. Tags and ratings are folded into them."""
 
-    movies: list[Movie]
+    movies: Sequence[Movie]
     ratings: Ratings | None = None
     judgments: list[Judged] = field(default_factory=list)
     clicks: list[Impression] = field(default_factory=list)

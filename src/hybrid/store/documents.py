@@ -1,6 +1,6 @@
 """What a store is given to hold."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -26,6 +26,19 @@ class Documents:
     records: Blobs  # the ranker's facts about each film; opaque to the store
     vectors: Mapping[Space, Floats]  # a zero row means none. All but taste rows have length 1
     columns: Columns = field(default_factory=Columns)  # of live updates: the build's, then any new ones
+
+
+@dataclass
+class LazyDocuments:
+    """A build's films. Each range of rows is made when it is asked for, so a store need not hold them all."""
+
+    size: int
+    vectors: Mapping[Space, Floats]
+    columns: Columns
+    take: Callable[[range], Documents]
+
+    def whole(self) -> Documents:
+        return self.take(range(self.size))
 
 
 def to_bytes(vectors: Floats) -> NDArray[np.int8]:

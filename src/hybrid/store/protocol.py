@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from hybrid.schema.columns import Columns
 from hybrid.schema.movie import Movie
-from hybrid.store.documents import Documents
+from hybrid.store.documents import Documents, LazyDocuments
 from hybrid.store.retrieval import Retrieval, Retrieved
 
 
@@ -78,7 +78,7 @@ class Store(Protocol):
 
     def create(
         self,
-        films: Documents,
+        films: LazyDocuments,
         model: object,
         profiles: Iterable[tuple[str, bytes]],
         about: dict[str, Any],

@@ -4,8 +4,7 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import count, pairwise
+from itertools import batched, chain, count, pairwise
 from typing import Any
 
 import msgspec
@@ -18,12 +17,12 @@ from hybrid.analysis.fields import Field, FieldReader
 from hybrid.analysis.normalize import fold, has_han, runs
 from hybrid.analysis.vocabulary import IDF_STEP, MAX_TERMS, Vocabulary
 from hybrid.errors import InputError
-from hybrid.schema.arrays import Floats, Longs, Lookup
+from hybrid.schema.arrays import Blobs, Floats, Ints, Longs, Lookup
 from hybrid.schema.dataset import Synonym
 from hybrid.schema.movie import Movie
 
 Matrix = Any  # a scipy.sparse.csr_array; scipy has no type annotations
-_CHUNK = 200_000  # films counted at a time, to bound the scratch memory
+_READ, _COUNTED = 2000, 50_000  # films at a time, to bound the scratch memory
 _PHRASE_SAMPLE = 10_000  # films that are read for frequent phrases
 
 
@@ -31,43 +30,57 @@ _PHRASE_SAMPLE = 10_000  # films that are read for frequent phrases
 class Corpus:
     movies: Sequence[Movie]
     reader: FieldReader
-    numbers: dict[str, int]  # term -> number, in order of number
-    entries: Matrix  # (film, field) x term: how often it occurs. Field f of film i is row 8i + f
+    lookup: Lookup  # term -> number
+    spellings: Blobs  # number -> term. A million films have several million, too many to keep as objects
+    entries: Matrix  # (film, field) x term: how often it occurs, up to 255. Field f of film i is row 8i + f
     ends: Longs  # how many terms were read before each of those rows, and in all
 
     @classmethod
     def read(cls, movies: Sequence[Movie], reader: FieldReader) -> Corpus:
         numbers: defaultdict[str, int] = defaultdict(count().__next__)
-        tokens, ends = array("i"), array("q", [0])
-        for movie in movies:
-            for terms in reader.read(movie):
+        ends, starts, columns, counts = array("q", [0]), array("i", [0]), array("i"), array("B")
+        for chunk in batched(movies, _READ, strict=False):
+            tokens, stops = array("i"), array("i", [0])
+            for terms in chain.from_iterable(map(reader.read, chunk)):
                 tokens.extend(map(numbers.__getitem__, terms))
-                ends.append(len(tokens))
-        if len(numbers) > MAX_TERMS:
-            raise InputError(f"The catalogue has over {MAX_TERMS:,} distinct terms: split it in two.")
-        numbers.default_factory = None
-        layout = np.ones(len(tokens), np.float32), np.frombuffer(tokens, np.int32), np.array(ends, np.int32)
+                stops.append(len(tokens))
+            if len(numbers) > MAX_TERMS:
+                raise InputError(f"The catalogue has over {MAX_TERMS:,} distinct terms: split it in two.")
+            ends.extend(map(ends[-1].__add__, stops[1:]))
+            layout = np.ones(len(tokens), np.int32), np.frombuffer(tokens, np.int32), np.array(stops)
+            found = sparse.csr_array(layout, (len(stops) - 1, len(numbers)))
+            found.sum_duplicates()
+            starts.frombytes((found.indptr[1:] + len(columns)).tobytes())
+            columns.frombytes(found.indices.tobytes())
+            counts.frombytes(found.data.clip(max=255).astype(np.uint8).tobytes())
+        layout = np.frombuffer(counts, np.uint8), np.frombuffer(columns, np.int32), np.array(starts)
         entries = sparse.csr_array(layout, (len(ends) - 1, len(numbers)))
-        entries.sum_duplicates()
-        return cls(movies, reader, numbers, entries, np.frombuffer(ends, np.int64))
+        spellings = Blobs.of(map(str.encode, numbers))
+        return cls(movies, reader, Lookup.of(numbers), spellings, entries, np.frombuffer(ends, np.int64))
 
-    @cached_property
-    def terms(self) -> list[str]:
-        return list(self.numbers)
+    def terms(self, numbers: Ints | Longs | None = None) -> list[str]:
+        """These, or all."""
+        wanted = range(len(self.lookup)) if numbers is None else numbers.tolist()
+        return list(map(bytes.decode, self.spellings.take(wanted)))
+
+    def rows(self, films: Longs, fields: Iterable[Field]) -> Matrix:
+        """(film, field) x term, as floats."""
+        return self.entries[(films[:, None] * len(Field) + np.array(list(fields))).ravel()].astype(np.float32)
 
     def counts(self, weights: Mapping[Field, float], films: Longs) -> Matrix:
         """film x term: the weighted sum of these fields."""
-        columns = (films[:, None] * len(Field) + np.array(list(weights))).ravel().astype(np.int32)
+        rows = self.rows(films, weights)
         values = np.tile(np.array(list(weights.values()), np.float32), len(films))
-        ends = np.arange(len(films) + 1, dtype=np.int32) * len(weights)
-        counts = sparse.csr_array((values, columns, ends), (len(films), self.entries.shape[0])) @ self.entries
-        counts.sort_indices()
+        rows.data *= values.repeat(np.diff(rows.indptr))
+        layout = rows.data, rows.indices, rows.indptr[:: len(weights)].copy()
+        counts = sparse.csr_array(layout, (len(films), len(self.lookup)))
+        counts.sum_duplicates()
         return counts
 
     def films_with(self, fields: Iterable[Field]) -> Floats:
         """For each term, how many films have it in any of these fields."""
-        weights, found = dict.fromkeys(fields, 1.0), np.zeros(len(self.numbers), np.float32)
-        for films in np.array_split(np.arange(len(self.movies)), len(self.movies) // _CHUNK + 1):
+        weights, found = dict.fromkeys(fields, 1.0), np.zeros(len(self.lookup), np.float32)
+        for films in np.array_split(np.arange(len(self.movies)), len(self.movies) // _COUNTED + 1):
             found += np.bincount(self.counts(weights, films).indices, minlength=len(found))
         return found
 
@@ -79,7 +92,7 @@ class Corpus:
         by_field = np.full((len(films) + 1, len(Field)), round(idf.max() / IDF_STEP), np.uint8)
         for field in Field:
             by_field[:-1, field] = np.rint(self._idf(np.maximum(self.films_with([field]), 1)) / IDF_STEP)
-        return Vocabulary(Lookup.of(self.numbers), facts, by_field, float(idf.max()))
+        return Vocabulary(self.lookup, facts, by_field, float(idf.max()))
 
     def _idf(self, films: Floats) -> Floats:
         return np.log1p((len(self.movies) - films + 0.5) / (films + 0.5))
@@ -102,9 +115,8 @@ def read_catalogue(
     used = _frequent_phrases(movies[:_PHRASE_SAMPLE], analyzer) | {handle(movies[at].id) for at in wanted}
     used |= {phrase for text in meanings for phrase in phrases(runs(text))}
     corpus = Corpus.read(movies, FieldReader(analyzer, used.__contains__))
-    return corpus, {
-        word: count for word, count in dictionary.items() if word in corpus.numbers or len(word) == 1
-    }
+    found = zip(dictionary, corpus.lookup.find(dictionary).tolist(), strict=True)
+    return corpus, {word: dictionary[word] for word, number in found if number >= 0 or len(word) == 1}
 
 
 def _characters(movies: Sequence[Movie]) -> str:

@@ -7,12 +7,11 @@ import numpy as np
 
 from hybrid.analysis.analyzer import genre_term
 from hybrid.analysis.fields import Field, FieldReader
-from hybrid.analysis.vocabulary import new_term_number
 from hybrid.schema.arrays import Floats, Ints, Longs, Rows, hash_texts
 from hybrid.schema.columns import Columns
 from hybrid.schema.movie import Movie
 from hybrid.search.model import Model
-from hybrid.store.documents import Documents, Space
+from hybrid.store.documents import Documents, LazyDocuments, Space
 from hybrid.training import records
 from hybrid.training.corpus import Corpus
 from hybrid.training.taste.spaces import film_vectors
@@ -25,28 +24,40 @@ _FIRST_LIVE_DOC_ID = 1 << 30
 
 
 def storable(
-    model: Model, corpus: Corpus, films: Longs, doc_ids: Ints, vectors: dict[Space, Floats]
-) -> Documents:
-    """These films of the corpus. `doc_ids` and `vectors` have a row for each."""
-    vocabulary = model.vocabulary
-    numbers = vocabulary.lookup.find(corpus.terms)
-    idf = np.where(numbers >= 0, vocabulary.facts[numbers, 0], vocabulary.rarest_idf)
-    for new in (numbers < 0).nonzero()[0].tolist():
-        numbers[new] = new_term_number(corpus.terms[new])
-    movies = [corpus.movies[film] for film in films.tolist()]
+    model: Model, corpus: Corpus, doc_ids: Ints, vectors: dict[Space, Floats], films: Longs | None = None
+) -> LazyDocuments:
+    """These films of the corpus, or all. `doc_ids` and `vectors` have a row for each."""
+    packer = records.Packer(corpus, model)
+    columns = Columns(tuple(model.columns), model.norms.mean_rating, model.norms.usual_votes)
+
+    def take(rows: range) -> Documents:
+        part = slice(rows.start, rows.stop)
+        own = np.arange(rows.start, rows.stop) if films is None else films[part]
+        movies = corpus.movies[part] if films is None else [corpus.movies[film] for film in own.tolist()]
+        spaces = {space: each[part] for space, each in vectors.items()}
+        terms, counts = _counted(corpus, own)
+        return Documents(
+            movies=movies,
+            doc_ids=doc_ids[part],
+            priors=records.priors(movies, model.norms),
+            terms=terms,
+            counts=counts,
+            records=packer.pack(own, doc_ids[part], spaces["text"], spaces.get("similar")),
+            vectors=spaces,
+            columns=columns,
+        )
+
+    return LazyDocuments(len(doc_ids), vectors, columns, take)
+
+
+def _counted(corpus: Corpus, films: Longs) -> tuple[list[str], Rows]:
+    """The terms that these films have, and how often BM25 sees each in each film."""
     counts = corpus.counts(_REPEATS, films)
-    return Documents(
-        movies=movies,
-        doc_ids=doc_ids,
-        priors=records.priors(movies, model.norms),
-        terms=corpus.terms,
-        counts=Rows(counts.indptr.astype(np.int64), counts.indices.astype(np.int32, copy=False), counts.data),
-        records=records.Packer(corpus, model, numbers, idf).pack(
-            films, doc_ids, vectors["text"], vectors.get("similar")
-        ),
-        vectors=vectors,
-        columns=Columns(tuple(model.columns), model.norms.mean_rating, model.norms.usual_votes),
-    )
+    is_used = np.zeros(len(corpus.lookup), np.bool_)
+    is_used[counts.indices] = True
+    used, renumbered = is_used.nonzero()[0], np.empty(len(is_used), np.int32)
+    renumbered[used] = np.arange(len(used))
+    return corpus.terms(used), Rows(counts.indptr.astype(np.int64), renumbered[counts.indices], counts.data)
 
 
 def doc_ids_of(model: Model, ids: Iterable[str]) -> Ints:
@@ -68,14 +79,13 @@ def encode(model: Model, movies: Sequence[Movie]) -> Documents:
 
     corpus = Corpus.read([movies[at] for at in order.tolist()], FieldReader(model.analyzer, is_used))
     films, space = np.arange(len(movies)), model.space
-    numbers = model.vocabulary.lookup.find(corpus.terms)
+    numbers = model.vocabulary.lookup.find(corpus.terms())
     rows = np.where(numbers >= 0, space.rows[numbers], len(space.vectors) - 1)
-    bags = Bags.of(corpus, np.arange(len(corpus.terms)), films)
+    bags = Bags.of(corpus, np.arange(len(numbers)), films)
     text = fuse(bags, space.vectors[rows].astype(np.float32), None, space.blend)
     # A film of which the model knows no word is taken for a typical one until the next build.
     genres = model.vocabulary.find([genre_term(genre) for genre in model.genres])
     if (typical := space.embed([term.number for term in genres.values()])) is not None:
         text[~text.any(axis=1)] = typical
-    return storable(
-        model, corpus, films, doc_ids[order], film_vectors(model, corpus.movies, doc_ids[order], text)
-    )
+    vectors = film_vectors(model, corpus.movies, doc_ids[order], text)
+    return storable(model, corpus, doc_ids[order], vectors).whole()

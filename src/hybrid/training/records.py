@@ -1,6 +1,6 @@
 """Packs what the ranker knows of each film into its record."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
 import numpy as np
@@ -9,6 +9,7 @@ from hybrid.analysis.analyzer import stems
 from hybrid.analysis.fields import Field
 from hybrid.analysis.normalize import runs
 from hybrid.analysis.titles import sequel_number, without_article
+from hybrid.analysis.vocabulary import new_term_number
 from hybrid.query.intent import ALL_CHATTER
 from hybrid.schema import record
 from hybrid.schema.arrays import Blobs, Floats, Ints, Longs, unit
@@ -28,10 +29,7 @@ _CHUNK = 20_000  # films packed at a time, to bound the scratch memory
 
 def measure_norms(corpus: Corpus) -> Norms:
     lengths = np.diff(corpus.ends).reshape(-1, len(Field))
-    votes, ratings, years = (
-        np.array([value for movie in corpus.movies if (value := getattr(movie, name))] or [1.0], np.float64)
-        for name in ("votes", "rating", "year")
-    )
+    years, ratings, votes = (own[own != 0] if own.any() else np.ones(1) for own in _numbers(corpus.movies))
     return Norms(
         field_lengths=np.maximum(lengths.sum(axis=0) / np.maximum((lengths > 0).sum(axis=0), 1), 1).tolist(),
         most_votes=float(votes.max()),
@@ -42,23 +40,28 @@ def measure_norms(corpus: Corpus) -> Norms:
     )
 
 
-def priors(movies: Sequence[Movie], norms: Norms) -> Floats:
+def _numbers(movies: Iterable[Movie]) -> np.ndarray:
+    """The years, the ratings and the votes. What is unknown is 0."""
+    return np.fromiter(((m.year or 0, m.rating or 0, m.votes or 0) for m in movies), (float, 3)).T
+
+
+def priors(movies: Sequence[Movie], norms: Norms | None = None) -> Floats:
+    """Without `norms`, these are the whole catalogue."""
     votes = np.array([movie.votes or 0 for movie in movies], np.float64)
-    known: Floats = np.minimum(np.log1p(votes) / np.log1p(norms.most_votes), 1).astype(np.float32)
+    most = norms.most_votes if norms else votes.max(initial=1)
+    known: Floats = np.minimum(np.log1p(votes) / np.log1p(most), 1).astype(np.float32)
     return known
 
 
 class Packer:
-    """`numbers` and `idf` give the model's view of each of the corpus's terms."""
-
-    def __init__(self, corpus: Corpus, model: Model, numbers: Ints, idf: Floats) -> None:
+    def __init__(self, corpus: Corpus, model: Model) -> None:
         self._hidden = [column for column in model.columns if column.hidden]
-        self._corpus, self._norms, self._numbers, self._idf = (
-            corpus,
-            model.norms,
-            numbers.astype(np.uint32),
-            idf,
-        )
+        self._corpus, self._norms, self._vocabulary = corpus, model.norms, model.vocabulary
+        # The model's number for each of the corpus's terms.
+        self._numbers = np.empty(len(corpus.lookup), np.int32)
+        self._numbers[corpus.lookup.positions] = model.vocabulary.lookup.find_hashes(corpus.lookup.hashes)
+        new = (self._numbers < 0).nonzero()[0]
+        self._numbers[new] = list(map(new_term_number, corpus.terms(new)))
 
     def pack(self, films: Longs, doc_ids: Ints, vectors: Floats, similar: Floats | None) -> Blobs:
         return Blobs.of(self._records(films, doc_ids, vectors, similar))
@@ -86,9 +89,7 @@ class Packer:
     def _headers(self, movies: list[Movie], vectors: Floats, stuffing: np.ndarray) -> np.ndarray:
         norms, headers = self._norms, np.zeros(len(movies), record.HEADER)
         titles = [without_article(runs(movie.title)) for movie in movies]
-        years, ratings, votes = np.array(
-            [(m.year or 0, m.rating or 0, m.votes or 0) for m in movies], float
-        ).T
+        years, ratings, votes = _numbers(movies)
         lengths = np.array([len(words) for words in titles])
         scales = np.maximum(np.abs(vectors).max(axis=1), 1e-9) / 127
         sure = np.where(votes > 0, votes / (votes + norms.usual_votes), 0.5) * (ratings > 0)
@@ -123,7 +124,8 @@ class Packer:
 
     def _title_idf(self, title: str) -> float:
         words = [word for word in self._corpus.reader.analyzer.words(title) if word not in ALL_CHATTER]
-        return sum(float(self._idf[self._corpus.numbers[term]]) for term in stems(words)) or 1.0
+        known, rarest = self._vocabulary.find(terms := stems(words)), self._vocabulary.rarest_idf
+        return sum(known[term].idf if term in known else rarest for term in terms) or 1.0
 
     def _entries(self, films: Longs) -> list[bytes]:
         rows = (films[:, None] * len(Field) + np.arange(len(Field))).ravel()
@@ -136,7 +138,8 @@ class Packer:
         impacts = np.clip(
             np.rint(entries.data * (k1 + 1) / (entries.data + damping) / record.IMPACT_STEP), 1, 7
         )
-        packed = self._numbers[entries.indices] << record.TERM_SHIFT | fields << 3 | impacts.astype(np.int64)
+        numbers = self._numbers[entries.indices].astype(np.int64)
+        packed = numbers << record.TERM_SHIFT | fields << 3 | impacts.astype(np.int64)
         ends = entries.indptr[:: len(Field)].astype(np.int64) * record.ENTRY.itemsize
         return Blobs(packed.astype(record.ENTRY).view(np.uint8), ends).take(range(len(films)))
 

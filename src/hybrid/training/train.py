@@ -18,7 +18,7 @@ from hybrid.schema.arrays import Floats, Lookup
 from hybrid.schema.dataset import Dataset, Ratings
 from hybrid.search.model import Model
 from hybrid.search.pipeline import Pipeline
-from hybrid.store.documents import Documents
+from hybrid.store.documents import Documents, LazyDocuments
 from hybrid.store.embedded.segment import Segment
 from hybrid.training import records
 from hybrid.training.corpus import Corpus, read_catalogue
@@ -43,7 +43,7 @@ _SYNTHETIC_QUERIES = 700
 @dataclass
 class Trained:
     model: Model
-    films: Documents
+    films: LazyDocuments
     profiles: Iterable[tuple[str, bytes]]
     notes: list[str]  # sentences on what was learned and decided
 
@@ -71,9 +71,7 @@ class _Training:
 
     def run(self, embedding: Embedding | None) -> Trained:
         self.progress("Analysing the text")
-        wanted = {film for entry in self.labels for film, grade in entry.grades.items() if grade > 0}
-        corpus, chinese = read_catalogue(self.movies, wanted, self.dataset.synonyms)
-        model, stages, text = self._learn_catalogue(corpus, chinese)
+        model, corpus, stages, text = self._learn_catalogue()
 
         self.progress("Training the ranker")
         pipeline = Pipeline(
@@ -87,7 +85,7 @@ class _Training:
 
         # Behaviour tunes the vectors last, so the ranker never saw a cosine that knew the answer.
         pairs = behaviour.co_liked_pairs(stages, ratings, self.random)
-        pairs += behaviour.chosen_pairs(stages, queries, len(corpus.terms), self.random)
+        pairs += behaviour.chosen_pairs(stages, queries, len(corpus.lookup), self.random)
         if pairs and stages.is_tuned and len(stages.terms):
             self.progress("Tuning the vectors on what people chose")
             stages.tune_on_behaviour(pairs)
@@ -109,14 +107,19 @@ class _Training:
             model.encoder = embedding.encoder
             model.spread = measure_spread(model.encoder, self.movies, vectors["embedding"])
             self.notes.append(embedding.note)
-        return Trained(
-            model, storable(model, corpus, np.arange(len(doc_ids)), doc_ids, vectors), profiles, self.notes
-        )
+        return Trained(model, storable(model, corpus, doc_ids, vectors), profiles, self.notes)
 
-    def _learn_catalogue(self, corpus: Corpus, chinese: dict[str, int]) -> tuple[Model, Stages, Floats]:
-        """A model with the hand-set ranker; the vectors' stages; and each film's text vector."""
+    def _learn_catalogue(self) -> tuple[Model, Corpus, Stages, Floats]:
+        """The model has the hand-set ranker. Last comes each film's text vector."""
+        priors = records.priors(self.movies)
+        # These need much scratch memory, so they come before all that stays in it.
+        speller, facts = (
+            learn_speller(self.movies, priors),
+            CatalogFacts.of(self.movies, self.dataset.columns),
+        )
+        wanted = {film for entry in self.labels for film, grade in entry.grades.items() if grade > 0}
+        corpus, chinese = read_catalogue(self.movies, sorted(wanted), self.dataset.synonyms)
         vocabulary, norms = corpus.vocabulary(), records.measure_norms(corpus)
-        priors = records.priors(self.movies, norms)
         self.progress("Learning vectors")
         stages = Stages(corpus, vocabulary, priors, self.kind, self.seed)
         space, text = stages.vectors()
@@ -128,16 +131,16 @@ class _Training:
             synonyms={},
             genres=genre_spellings(self.movies),
             vocabulary=vocabulary,
-            speller=learn_speller(self.movies, priors),
+            speller=speller,
             norms=norms,
             space=space,
             ranker=PRIOR,
-            facts=CatalogFacts.of(self.movies, self.dataset.columns),
+            facts=facts,
             columns=self.dataset.columns,
             trained_queries=trained_queries(self.dataset),
         )
         model.synonyms = analyse_synonyms(self.dataset.synonyms, model.analyzer)
-        return model, stages, text
+        return model, corpus, stages, text
 
     def _train_ranker(self, pipeline: Pipeline) -> list[tuple[ParsedQuery, Labelled]]:
         """Sets the model's ranker and query log. Returns the labelled queries that proved useful."""
@@ -173,4 +176,4 @@ class _Training:
 def _training_films(model: Model, corpus: Corpus, text: Floats, labels: list[Labelled]) -> Documents:
     labelled = np.array([film for entry in labels for film in entry.grades], np.int64)
     rows = np.union1d(np.arange(min(len(text), _TRAINING_FILMS)), labelled)
-    return storable(model, corpus, rows, rows.astype(np.int32), {"text": text[rows]})
+    return storable(model, corpus, rows.astype(np.int32), {"text": text[rows]}, rows).whole()

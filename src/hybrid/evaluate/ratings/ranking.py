@@ -51,10 +51,10 @@ class _WithProfiles:
 
 def compare_rankings(trained: Trained, ratings: Ratings, cases: Sequence[Case], seed: int) -> RankingTable:
     """The full ranker gets a genre as the query's text. The other two are handed it as an exact filter."""
-    model, movies = trained.model, trained.films.movies
-    reader = _WithProfiles(Segment.of(trained.films), dict(trained.profiles))
+    model, films = trained.model, trained.films.whole()
+    reader = _WithProfiles(Segment.of(films), dict(trained.profiles))
     searcher = Searcher(model, reader)
-    doc_ids = trained.films.doc_ids
+    movies, doc_ids = films.movies, films.doc_ids
     votes = np.bincount(ratings.films, minlength=len(movies)).astype(np.float32)
     factors = model.taste.films[model.taste.rated.find(doc_ids), BPR]
     searches = [(case, query, wanted) for case in cases for query, wanted in questions(case, movies)]

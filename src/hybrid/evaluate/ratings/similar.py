@@ -48,7 +48,7 @@ def liked_in_turn(split: Split, seed: int) -> tuple[Ints, Ints]:
 
 
 def compare_ideas(trained: Trained, split: Split, seed: int) -> SimilarTable:
-    films, groups = trained.films, liked_in_turn(split, seed)
+    films, groups = trained.films.whole(), liked_in_turn(split, seed)
     text = films.vectors["text"]
 
     def row(name: str, similar: Similar | None, prior_weight: float = PRIOR_WEIGHT) -> SimilarRow:

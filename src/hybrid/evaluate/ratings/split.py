@@ -1,5 +1,6 @@
 """Splits a dataset so that nothing a model is scored on can reach its training."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -63,7 +64,7 @@ def split_by_time(dataset: Dataset, seed: int) -> Split:
     )
 
 
-def _refolded(movies: list[Movie], earlier: Ratings) -> list[Movie]:
+def _refolded(movies: Sequence[Movie], earlier: Ratings) -> list[Movie]:
     """Votes and mean ratings from the earlier ratings alone, since any others count the later ones."""
     votes = np.bincount(earlier.films, minlength=len(movies))
     means = np.bincount(earlier.films, earlier.stars, len(movies)) / votes.clip(1)

@@ -1,9 +1,11 @@
 """What a catalogue holds, as far as reading constraints needs to know."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Self
+from itertools import batched, chain
+from operator import attrgetter
+from typing import Any, Self
 
 import numpy as np
 
@@ -12,6 +14,9 @@ from hybrid.schema.columns import Column
 from hybrid.schema.movie import Movie
 
 _MOST_VALUES = 500
+_CHUNK = 2000  # films
+_LISTS = ("genres", "countries", "languages")
+_SINGLES = ("certificate", "kind", "runtime", "year", "rating", "votes")
 
 
 @dataclass
@@ -33,28 +38,30 @@ class CatalogFacts:
     def of(cls, movies: Sequence[Movie], columns: Sequence[Column] = ()) -> Self:
         """A hidden column counts as missing, or a query's text could filter on it."""
         hidden = {column.field for column in columns if column.hidden}
-
-        def having(name: str) -> Sequence[Movie]:
-            return () if name in hidden else movies
-
-        years = [movie.year for movie in movies if movie.year]
+        counts: defaultdict[str, Counter[Any]] = defaultdict(Counter)
+        for some in batched(movies, _CHUNK, strict=False):  # a large catalogue is slow to go through
+            for name in (*_LISTS, *_SINGLES):
+                if name not in hidden or name in ("genres", "year"):
+                    values = filter(None, map(attrgetter(name), some))
+                    counts[name].update(chain.from_iterable(values) if name in _LISTS else values)
+        years = [*counts["year"].elements()]
         return cls(
-            genres=_commonest(genre for movie in movies for genre in movie.genres),
-            countries=_commonest(name for movie in having("countries") for name in movie.countries),
-            languages=_commonest(name for movie in having("languages") for name in movie.languages),
-            certificates=_commonest(movie.certificate for movie in having("certificate")),
-            kinds=_commonest(movie.kind for movie in having("kind")),
-            has_runtimes=any(movie.runtime for movie in having("runtime")),
+            genres=_commonest(counts["genres"]),
+            countries=_commonest(counts["countries"]),
+            languages=_commonest(counts["languages"]),
+            certificates=_commonest(counts["certificate"]),
+            kinds=_commonest(counts["kind"]),
+            has_runtimes=bool(counts["runtime"]),
             # Not the very newest, which may be a slip or a film that is only announced.
             newest_year=int(np.quantile(years, 0.998, method="higher")) if years else 0,
-            ratings=_deciles([movie.rating for movie in having("rating") if movie.rating]),
-            votes=_deciles([movie.votes for movie in having("votes") if movie.votes]),
+            ratings=_deciles([*counts["rating"].elements()]),
+            votes=_deciles([*counts["votes"].elements()]),
             people=People.of(movies),
         )
 
 
-def _commonest(values: Iterable[str | None]) -> list[str]:
-    return [value for value, _ in Counter(filter(None, values)).most_common(_MOST_VALUES)]
+def _commonest(counts: Counter[str]) -> list[str]:
+    return [value for value, _ in counts.most_common(_MOST_VALUES)]
 
 
 def _deciles(values: Sequence[float]) -> list[float]:

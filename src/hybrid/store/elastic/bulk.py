@@ -10,9 +10,9 @@ from elasticsearch import ApiError
 
 from hybrid.errors import RejectedError, StoreError
 from hybrid.progress import report
-from hybrid.store.documents import Documents
+from hybrid.store.documents import LazyDocuments
 from hybrid.store.elastic.cluster import Cluster, reason_of
-from hybrid.store.elastic.documents import FilmDocuments
+from hybrid.store.elastic.documents import film_documents
 from hybrid.store.elastic.layout import Layout
 from hybrid.store.elastic.names import inlet, key
 
@@ -24,12 +24,11 @@ _SENDERS = 2  # one prepares a batch while the server works on the other's
 _RETRIES, _FIRST_PAUSE = 7, 0.25  # doubling, so a busy server gets about half a minute
 
 
-def send_films(cluster: Cluster, index: str, films: Documents, layout: Layout) -> None:
-    documents = FilmDocuments(films, layout, updated_live=False)
-    rows = range(len(films.movies))
+def send_films(cluster: Cluster, index: str, films: LazyDocuments, layout: Layout) -> None:
+    rows = range(films.size)
 
     def send_batch(start: int) -> None:
-        batch = documents.rows(rows[start : start + _BATCH])
+        batch = film_documents(films.take(rows[start : start + _BATCH]), layout, updated_live=False)
         send(cluster, (put(index, movie_id, document) for movie_id, document in batch))
 
     with ThreadPoolExecutor(_SENDERS) as senders:

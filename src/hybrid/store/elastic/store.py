@@ -13,11 +13,11 @@ from xxhash import xxh3_64_hexdigest
 
 from hybrid.errors import DamagedError, MissingIndexError, StoreError
 from hybrid.store import bundle, format1
-from hybrid.store.documents import Documents
+from hybrid.store.documents import LazyDocuments
 from hybrid.store.elastic import bulk
 from hybrid.store.elastic.cache import ModelCache, checksum_of
 from hybrid.store.elastic.cluster import Cluster
-from hybrid.store.elastic.documents import FilmDocuments
+from hybrid.store.elastic.documents import film_documents
 from hybrid.store.elastic.indices import Indices, Stamp
 from hybrid.store.elastic.layout import Layout
 from hybrid.store.elastic.lease import Lease, fenced
@@ -94,7 +94,7 @@ class ElasticStore:
 
     def create(
         self,
-        films: Documents,
+        films: LazyDocuments,
         model: object,
         profiles: Iterable[tuple[str, bytes]],
         about: dict[str, Any],
@@ -119,11 +119,11 @@ class ElasticStore:
 
         layout = Layout(films.columns)
         body, later = films_definition(films.vectors, layout, shards, replicas)
-        shape = {"films": len(films.movies), "shards": body["settings"]["number_of_shards"]}
+        shape = {"films": films.size, "shards": body["settings"]["number_of_shards"]}
         shape["columns"] = msgspec.to_builtins(films.columns)
         self._indices.create(films_index, body, generation=generation, about=about, model=facts, **shape)
         bulk.send_films(self._cluster, films_index, films, layout)
-        self._indices.finish(films_index, len(films.movies), later)
+        self._indices.finish(films_index, films.size, later)
         return Generation(generation, bundle.FORMAT_VERSION, about)
 
     def source[T](self, generation: str, name: str, kind: type[T]) -> T | None:
@@ -176,8 +176,8 @@ class ElasticStore:
             for user, profile in write.profiles.items():
                 yield bulk.put(model_index, f"profile:{user}", {"kind": "profile", "data": profile})
             if films := write.films:
-                documents = FilmDocuments(films, self.reader(generation).prepare(films), updated_live=True)
-                for movie_id, document in documents.rows(range(len(films.movies))):
+                layout = self.reader(generation).prepare(films)
+                for movie_id, document in film_documents(films, layout, updated_live=True):
                     yield bulk.put(films_index, movie_id, document)
             yield from (bulk.remove(films_index, movie_id) for movie_id in write.deleted)
 

@@ -19,7 +19,7 @@ import msgspec
 
 from hybrid.errors import DamagedError, MissingIndexError, RequestError, StoreError
 from hybrid.store import bundle, format1
-from hybrid.store.documents import Documents
+from hybrid.store.documents import LazyDocuments
 from hybrid.store.embedded import disk
 from hybrid.store.embedded.generation import GenerationFolder
 from hybrid.store.embedded.journal import Journal
@@ -109,7 +109,7 @@ class EmbeddedStore:
 
     def create(
         self,
-        films: Documents,
+        films: LazyDocuments,
         model: object,
         profiles: Iterable[tuple[str, bytes]],
         about: dict[str, Any],
@@ -127,7 +127,7 @@ class EmbeddedStore:
             folder = self._generation(generation.name)
             folder.path.mkdir(disk.PRIVATE)
         with disk.reporting_failures(self.folder):
-            folder.write(generation, films, model, profiles, sources)
+            folder.write(generation, films.whole(), model, profiles, sources)
             folder.verify()
         return generation
 

@@ -33,7 +33,7 @@ class Bags:
         body, tags, genres = (
             corpus.counts(weights, films)[:, terms] for weights in (_BODY, {Field.TAGS: 1}, {Field.FACTS: 1})
         )
-        is_genre = np.array([corpus.terms[term].startswith("genre:") for term in terms.tolist()], bool)
+        is_genre = np.array([term.startswith("genre:") for term in corpus.terms(terms)], bool)
         genres.data *= is_genre[genres.indices]
         for counts in body, tags:
             np.log2(counts.data + 1, out=counts.data)

@@ -29,15 +29,14 @@ class Texts:
 
     @classmethod
     def of(cls, corpus: Corpus, terms: Longs, films: int, random: Generator) -> Texts:
-        rows = np.full(len(corpus.terms), -1)
+        rows = np.full(len(corpus.lookup), -1)
         rows[terms] = np.arange(len(terms))
-        ends = corpus.ends[: films * len(Field) + 1 : len(Field)]
         entries = corpus.entries[: films * len(Field)]
-        tokens = rows[entries.indices].repeat(entries.data.astype(np.intp))
-        owners = np.arange(films).repeat(np.diff(ends))
+        tokens = rows[entries.indices].repeat(entries.data)
+        owners = np.arange(films).repeat(np.diff(entries.indptr[:: len(Field)])).repeat(entries.data)
         tokens, owners = tokens[tokens >= 0], owners[tokens >= 0]
         tokens = tokens[np.argsort(owners + random.random(len(owners)))]
-        names = [corpus.terms[term] for term in terms.tolist()]
+        names = corpus.terms(terms)
         texts = np.split(np.array(names, object)[tokens], owners.searchsorted(np.arange(1, films)))
         return cls(names, np.bincount(tokens, minlength=len(terms)), [text.tolist() for text in texts])
 
@@ -105,8 +104,8 @@ def doc2vec(texts: Texts, words: Floats, sums: Floats, budget: int, seed: int) -
     unread = sorted(set(texts.terms).difference(*read))
     with ThreadPoolExecutor(2) as threads:  # gensim trains outside the interpreter lock
         trained = list(threads.map(train, [{"dm": 1, "window": 5}, {"dm": 0, "dbow_words": 1, "window": 2}]))
-    terms, films = (np.hstack(side) for side in zip(*trained, strict=True))
-    both = np.vstack([terms, films])
+    both = np.block([[*side] for side in zip(*trained, strict=True)])
+    terms, films = np.split(both, [len(words)])
     axes = np.linalg.eigh(both.T @ both).eigenvectors[:, : -DIMENSIONS - 1 : -1].copy()  # the principal ones
     return unit(terms @ axes), unit(films @ axes)
 

@@ -66,10 +66,7 @@ def catalogue_pairs(corpus: Corpus, terms: Longs, priors: Floats, size: int, ran
     parts = []
     for share, recipe in _RECIPES:
         films = random.choice(len(priors), int(size * share) + 1, p=chances)
-        picked = [
-            _some(corpus.entries[films * len(Field) + field], taken, random)
-            for field, taken in recipe.items()
-        ]
+        picked = [_some(corpus.rows(films, [field]), taken, random) for field, taken in recipe.items()]
         parts.append(Pairs.of(sum(picked[1:], picked[0])[:, terms], films))
 
     movies = corpus.movies[: len(priors)]
@@ -81,7 +78,7 @@ def catalogue_pairs(corpus: Corpus, terms: Longs, priors: Floats, size: int, ran
         values: dict[str, int] = {}
         links = [(values.setdefault(v, len(values)), at) for at, m in enumerate(movies) for v in values_of(m)]
         if links:
-            matrix = term_matrix(([corpus.numbers[t] for t in analyse(v)] for v in values), len(corpus.terms))
+            matrix = term_matrix(map(corpus.lookup.probe, map(analyse, values)), len(corpus.lookup))
             # A few tags must not be drilled as hard as many.
             rows, films = np.array(links)[
                 random.integers(len(links), size=min(int(size * share), 20 * len(links)))

@@ -28,7 +28,7 @@ _MAX_FILMS, _MAX_TOKENS, _MAX_TERMS = 100_000, 6_000_000, 150_000
 _QUICK_BUDGET, _FULL_BUDGET = 250_000, 6_000_000
 _PAIRS_PER_FILM, _MIN_PAIRS, _MAX_PAIRS, _HELD_OUT = 60, 4_000, 250_000, 1_000
 _RATE, _BEHAVIOUR_RATE = 0.15, 0.1
-_CHUNK = 50_000
+_CHUNK = 20_000
 _TUNED = ("fused", "tuned-unfused")
 _GET_GENSIM = "run scripts/install-gensim, from the source, with this Python"
 
@@ -65,30 +65,23 @@ class Stages:
             return []
         return [f"Skipped word2vec and doc2vec (stages 1 and 2), which need gensim: {_GET_GENSIM}."]
 
-    @cached_property
     def _weighted(self) -> Matrix:
         return ((self.bags.body + self.bags.tags) * self._idf).tocsr()
 
     @cached_property
-    def _texts(self) -> contexts.Texts:
-        return contexts.Texts.of(self._corpus, self.terms, self.size, self._random)
-
-    @cached_property
-    def _lsa(self) -> Floats:
-        return lsa(self._weighted, self._random)
-
-    @cached_property
-    def _words(self) -> Floats:
+    def _words(self) -> tuple[Floats, contexts.Texts | None]:
+        """The term vectors, and the texts that gensim read for them."""
         if not contexts.has_gensim():
-            return contexts.centred(self._lsa)
-        return contexts.word2vec(self._texts, unit(self._lsa), self._budget, self._seed)
+            return contexts.centred(lsa(self._weighted(), self._random)), None
+        texts = contexts.Texts.of(self._corpus, self.terms, self.size, self._random)
+        start = unit(lsa(self._weighted(), self._random))
+        return contexts.word2vec(texts, start, self._budget, self._seed), texts
 
     @cached_property
     def _documents(self) -> tuple[Floats, Floats]:
-        sums = unit(self._weighted @ self._words)
-        if not contexts.has_gensim():
-            return self._words, sums
-        return contexts.doc2vec(self._texts, self._words, sums, self._budget, self._seed)
+        words, texts = self._words
+        sums = unit(self._weighted() @ words)
+        return contexts.doc2vec(texts, words, sums, self._budget, self._seed) if texts else (words, sums)
 
     @cached_property
     def _pairs(self) -> tuple[Pairs, Pairs]:
@@ -101,6 +94,7 @@ class Stages:
     @cached_property
     def _tuner(self) -> Tuner:
         tuner = Tuner(self.bags, self._idf, *self._documents)
+        del self._words, self._documents  # to free their memory
         tuner.train(self._pairs[0], _RATE)
         return tuner
 
@@ -120,7 +114,7 @@ class Stages:
         elif self.is_tuned:
             terms, films = self._tuner.terms, self._tuner.films
         elif kind == "word2vec":
-            terms, films = self._words * self._idf[:, None], None
+            terms, films = self._words[0] * self._idf[:, None], None
         else:
             terms, films = self._documents[0] * self._idf[:, None], self._documents[1]
         blend = Blend(words=0, genres=0, film=1)
@@ -135,9 +129,9 @@ class Stages:
         return self._space(terms, blend), vectors
 
     def _space(self, terms: Floats, blend: Blend) -> TermVectors:
-        rows = np.full(len(self._corpus.terms), len(terms), np.int32)
+        rows = np.full(len(self._corpus.lookup), len(terms), np.int32)
         rows[self.terms] = np.arange(len(terms))
-        names = Blobs.of([self._corpus.terms[term].encode() for term in self.terms.tolist()])
+        names = Blobs.of(self._corpus.spellings.take(self.terms.tolist()))
         return TermVectors(rows, np.vstack([terms, np.zeros(DIMENSIONS)], dtype=np.float16), names, blend)
 
 
@@ -145,11 +139,11 @@ def _choose_terms(corpus: Corpus, size: int) -> Longs:
     """Words of titles, and whatever recurs. A term of one film alone is BM25's to find."""
     films = np.arange(size)
     everywhere, in_titles = (
-        np.bincount(corpus.counts(dict.fromkeys(fields, 1.0), films).indices, minlength=len(corpus.terms))
+        np.bincount(corpus.counts(dict.fromkeys(fields, 1.0), films).indices, minlength=len(corpus.lookup))
         for fields in (Field, [Field.TITLE, Field.ALIAS, Field.FACTS])
     )
     candidates = everywhere.nonzero()[0]
-    names = [corpus.terms[term] for term in candidates.tolist()]
+    names = corpus.terms(candidates)
     is_word = np.array([name[0] not in "=^#" and "_" not in name for name in names], bool)
     is_initials = np.array([name[0] == "^" for name in names], bool)
     counts = everywhere[candidates]
