@@ -11,7 +11,7 @@ from support import servers
 
 from hybrid.errors import UnavailableError
 
-pytestmark = [pytest.mark.own_server, pytest.mark.elasticsearch]
+pytestmark = [pytest.mark.own_server, pytest.mark.elasticsearch, pytest.mark.slow]
 
 WATERMARKS = [
     f"cluster.routing.allocation.disk.watermark.{level}" for level in ("low", "high", "flood_stage")

@@ -25,6 +25,7 @@ from hybrid import sample
 from hybrid.store.bundle import FORMAT_VERSION
 from hybrid.store.connect import home
 from hybrid.store.elastic.cluster import Cluster
+from hybrid.store.elastic.mappings import NO_SHORTCUTS
 
 FOLDER = Path(__file__).with_name("archives")
 _NAME = "{index}"
@@ -71,6 +72,8 @@ def restore(unpacked, name, es):
     send = Cluster(es).writer.perform_request
     for line in (unpacked / "elasticsearch.jsonl").read_text("utf-8").replace(_NAME, name).splitlines():
         method, target, content_type, body = json.loads(line)
+        if target.endswith("/_settings") and json.loads(body) == NO_SHORTCUTS:
+            continue  # recorded on version 9, and unknown to 8
         headers = {"accept": "application/json"} | ({"content-type": content_type} if body else {})
         answer = send(method, target, headers=headers, body=body.encode() or None).body
         assert not answer.get("errors"), answer

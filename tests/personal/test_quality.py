@@ -5,9 +5,11 @@ import shlex
 import subprocess
 import sys
 
+import pytest
 from support.command import HYBRID
 
 
+@pytest.mark.slow
 def test_personal_ranking_on_movielens(shared):
     score = [sys.executable, shared / "relevance" / "score.py", "personal", "--hybrid", shlex.join(HYBRID)]
     ran = subprocess.run(score, capture_output=True, text=True)

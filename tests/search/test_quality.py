@@ -53,13 +53,14 @@ def suites(scoring, shared):
     return lambda name: Suite(scoring, shared / "relevance" / name)
 
 
-@pytest.mark.parametrize("name", FLOORS)
+@pytest.mark.parametrize("name", [pytest.param("judged", marks=pytest.mark.slow), *list(FLOORS)[1:]])
 def test_the_floor_holds(suites, name):
     suite = suites(name)
     floors, scores = FLOORS[name] or suite.suite["bars"], suite.score()
     assert {group: score for group, score in scores.items() if score < floors[group]} == {}
 
 
+@pytest.mark.slow
 def test_the_ranker_beats_each_stage_before_it(suites):
     bm25, knn, fused, ranked = (
         suites("judged").score(every=5, mode=mode) for mode in ("bm25", "knn", "fused", "ranked")
@@ -68,11 +69,13 @@ def test_the_ranker_beats_each_stage_before_it(suites):
         assert ranked[group] > max(fused[group], bm25[group], knn[group])
 
 
+@pytest.mark.slow
 def test_thousands_of_judgments_help(suites):
     cold = suites("cold")
     assert cold.score(suites("judged").index, every=3)["all"] > cold.score(every=3)["all"] + 0.015
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("query", ["", "2019 romance movies", "horror before 1980"])
 def test_labels_do_not_put_obscure_films_first_in_a_list_without_words(suites, query):
     votes = [hit.votes or 0 for hit in suites("judged").index.search(query).hits]

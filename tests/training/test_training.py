@@ -146,6 +146,7 @@ def test_a_stuffed_film_that_nobody_likes_ranks_below_the_real_one(build, tmp_pa
         assert (found[0], "stuffed" in found) == ("real", True), query
 
 
+@pytest.mark.slow
 def test_the_same_files_and_seed_give_the_same_model(build, index_name, embedded_sample):
     def model(store):
         return store.model_file(store.live().name).read_bytes()
