@@ -20,6 +20,7 @@ SECTIONS = {
     "described": rivals.described,
     "elastic": rivals.elastic,
     "startup": overheads.startup,
+    "batch": overheads.batch,
     "serve": overheads.serve,
     "kinds": overheads.kinds,
     "drop-in": overheads.drop_in,

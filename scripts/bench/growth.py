@@ -1,6 +1,5 @@
 """Sections on size: ten times the films, a million on Elasticsearch, and 32 million ratings."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -9,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from bench import generate
-from bench.measure import HYBRID, race, run
+from bench.measure import race
 from bench.report import Row, duration, gigabytes, under, within
 from bench.workspace import Workspace, filtering, searching
 from hybrid.api.index import Index
@@ -66,9 +65,7 @@ def million(workspace: Workspace) -> Iterator[Row]:
     catalogue = workspace.cached(f"described-{count}.jsonl", write)
     cost = workspace.build("million", catalogue, "--encoder", "none", es=workspace.es)
     yield under(f"indexing {count:,} films into Elasticsearch, in {duration(cost.seconds)}", cost.memory, 4e9)
-    batch = workspace.folder / "queries.jsonl"
-    batch.write_text("".join(json.dumps({"query": query}) + "\n" for query in workspace.queries()))
-    querying = run(HYBRID, "query", "--batch", batch, *workspace.options("million", workspace.es))
+    querying = workspace.batch("million", workspace.es, workspace.queries())
     each = duration(querying.seconds / len(workspace.queries()))
     yield under(f"a process that queries them, at {each} a query from cold", querying.memory, 1e9)
 

@@ -60,6 +60,17 @@ def startup(workspace: Workspace) -> Iterator[Row]:
         )
 
 
+def batch(workspace: Workspace) -> Iterator[Row]:
+    """A line of `hybrid query --batch`, against the same query from Python. The start is not counted."""
+    queries = workspace.all_queries[: 4 * workspace.timed]
+    for store, es in workspace.stores.items():
+        in_process = searching(workspace.index("msrd", es), queries)
+        theirs = race({"hybrid": in_process}, len(queries) // 2)["hybrid"].mean()
+        half, whole = (workspace.batch("msrd", es, queries[: len(queries) // part]) for part in (2, 1))
+        ours = (whole.seconds - half.seconds) / (len(queries) / 2)
+        yield within(f"`--batch`, {store}, mean", ours, "Python", theirs, 1.25)
+
+
 def serve(workspace: Workspace) -> Iterator[Row]:
     """Requests a second, against a bare JSON endpoint plus the query's own time. Needs wrk."""
     queries = workspace.queries()

@@ -131,6 +131,12 @@ class Workspace:
             self.build(label, *arguments, es=es)
         return hybrid.open(name, es=es)
 
+    def batch(self, label: str, es: str | None, queries: list[str]) -> Cost:
+        """Run `hybrid query --batch`."""
+        path = self.folder / "queries.jsonl"
+        path.write_text("".join(json.dumps({"query": query}) + "\n" for query in queries))
+        return run(HYBRID, "query", "--batch", path, *self.options(label, es))
+
     def _drop(self, label: str) -> None:
         shutil.rmtree(home() / "indexes" / label, ignore_errors=True)
 

@@ -61,7 +61,7 @@ def _lift_cells(lift: Lift | None) -> list[Cell]:
 
 def _legend(systems: list[System]) -> str:
     legend = (
-        "Only here: relevant films that this leg found and the other did not. "
+        "Only here: relevant films that this retriever found and the other did not. "
         f"Position: the mean for the relevant films; one outside the top {DEPTH} counts as {DEPTH + 1}."
     )
     if first := next((system.name for system in systems if system.recall is None), None):
