@@ -10,6 +10,7 @@ import pytest
 from ingest.films import load_dataset
 
 from hybrid.errors import InputError
+from hybrid.ingest.catalog.patches import with_types
 from hybrid.ingest.catalog.source_rows import source_row
 from hybrid.ingest.load import extend_columns, parse_synonyms, read_catalog, read_patches, read_rating_rows
 from hybrid.schema.columns import Column
@@ -99,7 +100,8 @@ def test_a_field_goes_by_its_own_name_too(change):
     movie = change([{"id": "s1", "genres": ["Comedy"], "runtime": 99}])
     assert (movie.genres, movie.runtime, movie.title) == (("Comedy",), 99, "Okja")
     row = source_row(movie, change.columns)
-    assert row["listed_in"] == ["Comedy"] and not {"id", "genres", "runtime", "duration"} & set(row)
+    assert (row["listed_in"], row["duration"]) == (["Comedy"], 99)
+    assert not {"id", "genres", "runtime"} & set(row)
 
 
 def test_a_film_can_be_sent_back_as_it_was_shown(change):
@@ -145,8 +147,23 @@ def test_new_columns_are_added_and_known_ones_keep_their_type(change):
         Column("hd", "boolean"),
         Column("country", "keyword", "countries", notation="list"),
     ]
-    hidden = extend_columns(change.columns, [change.before], {"price": "hidden"})
+    hidden = with_types(change.columns, [change.before], {"price": "hidden"})
     assert [(column.name, column.type) for column in hidden if column.hidden] == [("price", "number")]
+
+
+def test_a_field_given_by_its_own_name_changes_the_column_that_it_came_from():
+    rows = [{"id": 1, "title": "Up", "rated": "PG", "imdb": {"rating": 8.3, "votes": 9}}]
+    [before], columns, *_ = read_catalog(rows)
+    [patch], _ = read_patches([{"id": 1, "rating": 1.1, "certificate": "R"}], columns)
+    after = patch.onto(before)
+    assert (after.rating, after.certificate) == (1.1, "R")
+    assert source_row(after, columns) == rows[0] | {"rated": "R", "imdb": {"rating": 1.1, "votes": 9}}
+
+
+def test_an_empty_list_stays_one_though_its_keys_are_hidden():
+    rows = [{"id": 1, "title": "Up", "offers": []}, {"id": 2, "title": "Heat", "offers": [{"cost": 1}]}]
+    movies, columns, *_ = read_catalog(rows, types={"offers.cost": "hidden"})
+    assert source_row(movies[0], columns) == rows[0]
 
 
 def test_live_ratings():

@@ -70,6 +70,10 @@ LAYOUTS = {
         '<MediaContainer><Video title="Salt" year="1994"><Genre tag="Drama"/></Video></MediaContainer>',
         SALT | {"genres": ("Drama",)},
     ),
+    "an rss feed": (
+        "<rss><channel><title>Mine</title><item><title>Salt</title><year>1994</year></item></channel></rss>",
+        SALT,
+    ),
     "kodi's nfo": (
         "<movie><title>Salt</title><actor><name>Tom V</name></actor><year>1994</year></movie>",
         SALT | {"actors": ("Tom V",)},

@@ -234,6 +234,38 @@ def test_where_matches_by_type_and_refuses_an_unknown_column(index):
         index.search("", where={"stduio": "A24"})
 
 
+SPELT = """id,title,listed_in,start,price,regions,deal
+1,Heat,"Action & Adventure, TV Horror",25/01/2024,"3,99",DE|FR,"{""fee"": 100}"
+2,Up,Action,01/02/2024,"1,50",US|DE,"{""fee"": 9}"
+3,Alien,Horror Movies,03/04/2024,"2,49",FR|US,"{""fee"": 12}"
+"""
+
+
+@pytest.mark.parametrize("later", [False, True])
+def test_a_column_that_is_given_a_type_is_still_read_as_it_is_written(index_name, tmp_path, later):
+    (tmp_path / "films.csv").write_text(SPELT)
+    types = {"start": "date", "price": "number", "regions": "hidden", "deal": "hidden"}
+    if later:
+        hybrid.build(tmp_path / "films.csv", name=index_name)
+    index = hybrid.build(None if later else tmp_path / "films.csv", name=index_name, types=types)
+    expected = {"not regions:DE": "3", "price < 3": "23", "start:2024-02-01": "2", "deal.fee > 10": "13"}
+    for kql, ids in expected.items():
+        assert sorted(hit.id for hit in index.search("", filter=kql).hits) == list(ids), kql
+    assert index.movie("1").extra.keys() == {"start", "price"}
+
+
+def test_a_genre_that_was_split_is_found_as_the_catalogue_spells_it(es, tmp_path):
+    (tmp_path / "films.csv").write_text(SPELT)
+    with built(tmp_path / "films.csv", es) as (_, index):
+        for fields, ids in [
+            ({"filter": 'genres:"Action & Adventure"'}, "1"),
+            ({"filter": 'not listed_in:"TV Horror"'}, "2"),
+            ({"where": {"listed_in": "Action & Adventure"}}, "1"),
+            ({"genres": ["-Action & Adventure"]}, "23"),
+        ]:
+            assert sorted(hit.id for hit in index.search("", **fields).hits) == list(ids), fields
+
+
 def test_live_films_and_their_new_columns_are_filtered_and_counted(catalog, es, tmp_path):
     with built(catalog, es) as (name, index):
         assert index.search("", filter="studio:*").total  # so that this reader has seen the columns before

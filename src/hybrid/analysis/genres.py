@@ -36,6 +36,9 @@ Wuxia | 武侠 | 武俠
 """
 # "Horror Movies" and "恐怖片" are Horror.
 _SUFFIXES = ("movie", "movies", "film", "films", "片", "电影", "電影")
+_BREAK = re.compile(r" & | and |/|(?<=[^\x00-\u2e7f]) (?=[^\x00-\u2e7f])")
+_TELEVISION = re.compile(r"^TV | TV(?: Shows)?$")
+_MOST_WORDS = 12
 
 
 def _squeeze(spelling: str) -> str:
@@ -76,3 +79,19 @@ def genre_key(spelling: str) -> str:
     """The same for every spelling of a genre, in either language."""
     names = _find(spelling)
     return _squeeze(names[0] if names else spelling) or spelling.strip()
+
+
+def genre_parts(spelling: str) -> list[str]:
+    """Netflix's "TV Action & Adventure" is two genres; its "Faith & Spirituality" stays as it is."""
+    parts = [part for part in _BREAK.split(_TELEVISION.sub("", spelling)) if part.strip()]
+    parts = [genre for part in parts for genre in _compound(re.split(r"[ –-]+", part.strip())) or [part]]
+    return parts if not is_genre(spelling) and any(map(is_genre, parts)) else [spelling]
+
+
+def _compound(words: list[str]) -> list[str]:
+    """ "Science Fiction Horror" is two genres. None, unless every word belongs to a familiar one."""
+    for length in range(len(words), 0, -1) if len(words) <= _MOST_WORDS else ():
+        if is_genre(first := " ".join(words[:length])):
+            rest = _compound(words[length:])
+            return [first, *rest] if rest or length == len(words) else []
+    return []

@@ -9,6 +9,7 @@ from hybrid.errors import RequestError
 from hybrid.index.live.edits import edited
 from hybrid.index.live.records import Changes, Edits, User
 from hybrid.index.sources import Clicks, Judgments, Sources, select
+from hybrid.ingest.catalog.patches import with_types
 from hybrid.ingest.load import extend_columns, fold_ratings, fold_tags, parse_synonyms
 from hybrid.schema.arrays import Ints
 from hybrid.schema.columns import Column
@@ -38,7 +39,8 @@ def join(
     if not movies:
         raise RequestError("Every film was deleted: add --discard-updates to start from the files alone.")
     positions = {movie.id: position for position, movie in enumerate(movies)}
-    dataset = Dataset(movies, columns=extend_columns(columns, [m for m in movies if m.id in edits], types))
+    columns = extend_columns(columns, [movie for movie in movies if movie.id in edits])
+    dataset = Dataset(movies, columns=with_types(columns, movies, types))
     if rated := sources.ratings:
         dataset.ratings = _moved(rated.ratings, _find(rated.film_ids, positions))
     if any(user.ratings for user in changes.users.values()):

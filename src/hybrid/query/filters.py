@@ -5,7 +5,7 @@ from contextlib import suppress
 from hybrid.analysis.labels import LOOSE_COLUMNS, is_negated
 from hybrid.errors import RequestError
 from hybrid.query.kql import parse_kql
-from hybrid.query.kql.values import equals
+from hybrid.query.kql.values import equals, has_genre
 from hybrid.schema.columns import ALSO_EXTRA, BUILT_IN, Columns
 from hybrid.schema.filters import Cell, Equals, Filter, Not, Range, all_of, any_of
 from hybrid.schema.messages import Options
@@ -26,7 +26,7 @@ def filter_of(options: Options, columns: Columns) -> Filter:
 
 
 def _genre(genre: str) -> Filter:
-    return Not(Equals("genres", [genre.lstrip()[1:]])) if is_negated(genre) else Equals("genres", [genre])
+    return Not(has_genre(genre.lstrip()[1:])) if is_negated(genre) else has_genre(genre)
 
 
 def _where(name: str, text: str, columns: Columns) -> Filter:

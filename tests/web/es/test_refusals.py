@@ -2,7 +2,7 @@
 
 import json
 import random
-from functools import reduce
+from functools import partial, reduce
 
 import pytest
 from elasticsearch import AuthenticationException, AuthorizationException, BadRequestError, Elasticsearch
@@ -77,6 +77,7 @@ def test_nor_is_anything_written_or_passed_on(client):
         lambda: client.cluster.health(),
         lambda: client.search(index="films", scroll="1m"),
         lambda: client.search(index="films", q="title:tiger AND year:[1990 TO 2000]"),
+        *(partial(client.search, q=text) for text in ("tiger !spy", "/ti.*/", "tiger^2", "a -(b (c))")),
         lambda: client.msearch(index="films", searches=[{}, {}] * 51),
     ]:
         with pytest.raises(BadRequestError):

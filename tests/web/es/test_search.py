@@ -82,6 +82,38 @@ def test_every_other_clause_still_decides_which_films_come_back(client):
     assert {*everything(client, {"simple_query_string": {"query": "tiger -spy"}})} == tigers - spies
 
 
+@pytest.mark.parametrize(
+    "query",
+    [
+        {"multi_match": {"query": "Cobalt", "fields": ["title", "studio", "year"]}},
+        {"multi_match": {"query": "Cobalt", "fields": ["title", "studio"], "operator": "and"}},
+        {"bool": {"should": [{"match": {"title": "Cobalt"}}, {"term": {"studio": "Cobalt"}}]}},
+        {"bool": {"should": [{"match": {"title": "Cobalt"}}, {"match": {"studio": "Cobalt"}}]}},
+    ],
+    ids=str,
+)
+def test_a_text_also_finds_the_films_that_have_it_in_another_column(client, query):
+    wanted = having(lambda row: row.get("studio") == "Cobalt")
+    assert {*everything(client, query)} == wanted
+    assert client.count(index="films", query=query)["count"] == len(wanted)
+
+
+def test_a_name_beside_another_text_is_looked_for_in_its_own_field(client):
+    must = [{"match": {field: "Ada Quill"}} for field in ("director", "genres")]
+    assert everything(client, must[0]) != [] == everything(client, {"bool": {"must": must}})
+
+
+def test_ids_groups_and_years_mean_what_they_do_to_elasticsearch(embedded, client):
+    assert everything(client, {"match": {"_id": "f1"}}) == ["f1"]
+    assert {*found(client.search(q="_exists_:studio", size=200))} == having(lambda row: "studio" in row)
+    tigers = {*everything(client, {"match": {"title": "tiger"}})}
+    left = tigers - having(lambda row: says(row, "spy") or says(row, "ghost"))
+    assert {*everything(client, {"simple_query_string": {"query": "tiger -(spy | ghost)"}})} == left != tigers
+    since = {"range": {"added": {"gte": 2023, "format": "yyyy"}}}
+    assert {*everything(client, since)} == having(lambda row: row.get("added", "") >= "2023")
+    assert embedded.http.get("/es/films/_count?rest_total_hits_as_int=true").json()["count"] == len(FILMS)
+
+
 def test_a_text_that_is_not_required_only_leads(client):
     listed = everything(client, {"bool": {"filter": DRAMA, "should": {"match": {"title": "tiger"}}}})
     assert sorted(listed) == sorted(having(lambda row: "Drama" in row.get("genres", [])))

@@ -80,17 +80,12 @@ def check_types(types: Mapping[str, str], columns: Sequence[Column]) -> None:
     for name, wanted in types.items():
         if wanted not in TYPES:
             raise RequestError(f"--type {name}={wanted}: the types are {', '.join(TYPES)}.")
-        if not retyped(columns, {name: wanted}):
+        if not any(f"{column.name}.".startswith(f"{name}.") for column in columns):
             nearest = get_close_matches(name, [column.name for column in columns], 1, 0)
             raise RequestError(
                 f"--type {name}: there is no such column"
                 + (f"; the nearest is {nearest[0]!r}." if nearest else ".")
             )
-
-
-def retyped(columns: Sequence[Column], types: Mapping[str, str]) -> list[Column]:
-    """The columns that `types` names, and their keys."""
-    return [column for column in columns if any(f"{column.name}.".startswith(f"{name}.") for name in types)]
 
 
 class _Inference:

@@ -8,7 +8,7 @@ import msgspec
 
 from hybrid.ingest import cells
 from hybrid.ingest.catalog.fields.details import read_details
-from hybrid.ingest.catalog.inference import check_types, infer_columns, retyped
+from hybrid.ingest.catalog.inference import check_types, infer_columns
 from hybrid.ingest.catalog.movies import fingerprint
 from hybrid.ingest.catalog.names import MOVIES
 from hybrid.ingest.catalog.recognition import Recognition, sample_of
@@ -71,24 +71,30 @@ def read_patches(
     return patches, table.report(len(patches))
 
 
-def extend_columns(
-    columns: Sequence[Column], movies: Sequence[Movie], types: Mapping[str, str] = {}
-) -> list[Column]:
-    """With the columns that only these films have. A known column changes only if `types` says so."""
+def extend_columns(columns: Sequence[Column], movies: Sequence[Movie]) -> list[Column]:
+    """With the columns that only these films have."""
     known = {column.name: column for column in columns}
     fields = {column.name: column.field for column in columns if column.field}
     new = [{name: cell for name, cell in movie.extra.items() if name not in known} for movie in movies]
     settled = {name: "" for name in MOVIES.names if name not in ALSO_EXTRA}
     Recognition(sample_of([row for row in new if row]), replace(MOVIES, chosen=settled), fields, ()).by_name()
-    header = dict.fromkeys([*(name for movie in movies for name in movie.extra), *(known.keys() & types)])
-    hidden = {column.name: "hidden" for column in columns if column.hidden}
-    found = infer_columns(header, fields, movies, types, hidden)[0]
-    changed = retyped(found, types)
-    extended = known | {
-        column.name: column for column in found if column.name not in known or column in changed
-    }
-    check_types(types, list(extended.values()))
-    return list(extended.values())
+    header = dict.fromkeys(name for movie in movies for name in movie.extra)
+    found = infer_columns(header, fields, movies, kept=_hidden(columns))[0]
+    return [*columns, *(column for column in found if column.name not in known)]
+
+
+def with_types(columns: list[Column], movies: Sequence[Movie], types: Mapping[str, str]) -> list[Column]:
+    """The columns that `types` names are read again from all the films, which show how each is written."""
+    if not types:
+        return columns
+    check_types(types, columns)
+    fields = {column.name: column.field for column in columns if column.field}
+    found = infer_columns(types, fields, movies, types, _hidden(columns))[0]
+    return list({column.name: column for column in (*columns, *found)}.values())
+
+
+def _hidden(columns: Sequence[Column]) -> dict[str, str]:
+    return {column.name: "hidden" for column in columns if column.hidden}
 
 
 class _PatchTable(FilmTable):
@@ -139,13 +145,28 @@ def _patch(
         ):
             # Another name for what the index has: not a new column.
             movie.source.pop(name, None)
-            if field in ALSO_EXTRA:
-                movie.extra.pop(name, None)
+            cell = movie.extra.pop(name, None) if field in ALSO_EXTRA else getattr(movie, field, None)
+            is_given = any(column.field == field and _has(row, column.name) for column in columns)
+            if cell and not is_given and not isinstance(cell, tuple):
+                movie.extra |= _as_the_index_has(cell, field, columns, movie.extra)
     _check(movie, row, line, table.fields, columns, table.notes)
     stale = {column.name for column in columns if column.field in given - {"id"}}
     return Patch(
         movie, frozenset(given.intersection(FIELDS)), frozenset(names | stale), table.notes.where(line)
     )
+
+
+def _as_the_index_has(
+    cell: Any, field: str, columns: Sequence[Column], extra: dict[str, Any]
+) -> dict[str, Any]:
+    """A field's column is shown under `extra` too if it is a detail or an object's key, and must keep up."""
+    name = next((column.name for column in columns if column.field == field), "")
+    outer, *keys = name.split(".")
+    if not (keys or field in ALSO_EXTRA) or any(it.name == outer and it.type == "nested" for it in columns):
+        return {}
+    for key in reversed(keys):
+        cell = {key: cell}
+    return {outer: _merged(extra.get(outer), cell)}
 
 
 def _check(

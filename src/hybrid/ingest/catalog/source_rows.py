@@ -29,7 +29,7 @@ def source_row(movie: Movie, columns: Sequence[Column]) -> dict[str, Any]:
     row |= movie.extra | {
         name: cell
         for name, cell in movie.source.items()
-        if not any(key.startswith(f"{name}.") for key in hidden)
+        if not cell or not any(key.startswith(f"{name}.") for key in hidden)
     }
     return without_hidden({name: cell for name, cell in row.items() if cell != ABSENT}, columns)
 

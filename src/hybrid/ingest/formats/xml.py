@@ -41,6 +41,8 @@ def _rows(root: Element, notes: Notes) -> list[Element]:
     """Kodi's .nfo is one film. Elsewhere the rows are the commonest records, under any wrappers."""
     if root.find("{*}title") is not None and _name(root.tag) in ("movie", "tvshow", "film"):
         return [root]
+    if root.tag == "rss":  # its channel has a title too
+        return root.findall("channel/item")
     kinds = Counter(child.tag for child in root if len(child) or child.attrib)
     if (
         len(root) == 1

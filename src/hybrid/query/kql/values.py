@@ -4,11 +4,12 @@ import math
 from collections.abc import Sequence
 from contextlib import suppress
 
-from hybrid.analysis.labels import plain_words
+from hybrid.analysis.genres import genre_parts
+from hybrid.analysis.labels import is_negated, plain_words
 from hybrid.errors import RequestError
 from hybrid.query.kql.dates import period
 from hybrid.schema.columns import Field
-from hybrid.schema.filters import Equals, Exists, Filter, Phrase, Range, Wildcard, any_of
+from hybrid.schema.filters import Equals, Exists, Filter, Phrase, Range, Wildcard, all_of, any_of
 
 MAX_STARS = 8  # in one value
 
@@ -24,6 +25,8 @@ _EXPECTED = {
 def equals(field: Field, text: str) -> Filter:
     """A date is equal to the day, month or year that it lies in. A text column has the words in a row."""
     match field.type:
+        case "keyword" if field.path == "genres":
+            return has_genre(text)
         case "keyword":
             return Equals(field.path, [text])
         case "text":
@@ -36,6 +39,14 @@ def equals(field: Field, text: str) -> Filter:
         case "boolean" if text.strip().lower() in _BOOLEANS:
             return Equals(field.path, [_BOOLEANS[text.strip().lower()]])
     raise _wrong(field, text)
+
+
+def has_genre(spelling: str) -> Filter:
+    """A catalogue's "Action & Adventure" is indexed as two genres, and so asks for both."""
+    whole, parts = Equals("genres", [spelling]), genre_parts(spelling)
+    if parts == [spelling] or is_negated(spelling):
+        return whole
+    return any_of(whole, all_of(*(Equals("genres", [part]) for part in parts)))
 
 
 def matches(field: Field, pieces: Sequence[str]) -> Filter:

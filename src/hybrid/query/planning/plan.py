@@ -8,7 +8,7 @@ from msgspec import Struct
 from hybrid.query.parsed import ParsedQuery
 from hybrid.query.planning.matching import ANY_TERM, Required
 from hybrid.schema.aggregations import Aggregations
-from hybrid.schema.filters import ALL, Filter
+from hybrid.schema.filters import ALL, NONE, Filter
 from hybrid.schema.messages import Mode
 from hybrid.store.candidates import Candidates
 from hybrid.store.retrieval import Retrieval, SortKey
@@ -25,6 +25,12 @@ class Selection(Struct, frozen=True):
     mode: Mode = "ranked"
     ids: Sequence[str] | None = None  # exactly these films, matching or not
     pinned: Sequence[str] = ()  # these match whatever the text
+    also: Filter = NONE  # and so do the films that pass this
+
+    @property
+    def has_others(self) -> bool:
+        """Than the matches of the text."""
+        return bool(self.pinned) or self.also is not NONE
 
 
 class Plan(Struct, frozen=True):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from hybrid.query.parsed import ParsedQuery, boosts_of
 from hybrid.query.planning.matching import ANY_TERM, NAMED, Required, is_person, matches, strong_matches
 from hybrid.query.planning.plan import Plan, Selection
-from hybrid.schema.filters import ALL, AnyTerm, Ids, Or, all_of
+from hybrid.schema.filters import ALL, NONE, AnyTerm, Ids, all_of, any_of
 from hybrid.schema.messages import MAX_TOTAL
 from hybrid.store.retrieval import Retrieval, TextRetriever, VectorRetriever
 
@@ -35,8 +35,9 @@ def plan_search(
     match_all = query.browsing or ids is not None
     required = ANY_TERM if match_all or loosely else _required(query, selection)
     terms, wanted = boosts_of(query.clauses), required.filter(query)
-    if selection.pinned and not match_all and selection.mode != "knn":
-        match_all, wanted = True, Or([all_of(AnyTerm([*terms]), wanted), Ids(selection.pinned)])
+    if selection.has_others and not match_all and selection.mode != "knn":
+        pinned = Ids(selection.pinned) if selection.pinned else NONE
+        match_all, wanted = True, any_of(all_of(AnyTerm([*terms]), wanted), pinned, selection.also)
     size = min(max(depth.text, selection.size), MAX_TOTAL)
     text = TextRetriever(terms, size, depth.prior_weight, match_all, selection.sort, wanted)
     vector = None if selection.sort else _vector(query, selection, taste, depth)
@@ -88,7 +89,7 @@ def _vector(
     adds_matches = selection.mode != "knn" and selection.ids is None and not query.browsing
     pre_filter = selection.stated if adds_matches else None
     # Without a reach all are returned, and the pipeline counts them by their terms. A pin has none.
-    reach = (depth.reach or depth.vector * bool(selection.pinned)) if adds_matches else 0
+    reach = (depth.reach or depth.vector * selection.has_others) if adds_matches else 0
     size = max(depth.vector, min(selection.size, reach))
     if query.description and (embedding := query.embedding):
         floor = _LEAST_Z_SCORE * embedding.deviation

@@ -72,8 +72,8 @@ class Api:
     def count(self) -> Json:
         body = read_object(self.body)
         read("count", body, Counting)
-        found = self._search(self.target, body | {"size": 0, "track_total_hits": True})
-        return {"count": found["hits"]["total"]["value"], "_shards": SHARDS}
+        total = self._search(self.target, body | {"size": 0, "track_total_hits": True})["hits"]["total"]
+        return {"count": total if isinstance(total, int) else total["value"], "_shards": SHARDS}
 
     def msearch(self) -> Json:
         started, lines = perf_counter(), self.body.rstrip().split(b"\n")

@@ -23,7 +23,7 @@ HARMLESS = frozenset(
     | {"ignore_unavailable", "allow_no_indices", "expand_wildcards"}
 )
 _AS_IN_A_BODY = frozenset({"from", "size", "track_total_hits", "track_scores", "explain"})
-_LUCENE = re.compile(r"\b(?:AND|OR|NOT)\b|&&|(?<!\S)[(+-]*[\w.]+:\S")
+_LUCENE = re.compile(r"\b(?:AND|OR|NOT)\b|&&|(?<!\S)(?:[(+-]*[\w.]+:\S|![\w(]|/\S.*/(?!\S))|\S\^\d")
 
 
 class Extensions(Shape, kw_only=True):
@@ -115,7 +115,9 @@ def _flag(value: str) -> bool | str:
 
 
 def _query(text: str, field: str | None, operator: str) -> Json:
-    """Of Lucene's syntax, it takes `field:text` and what `simple_query_string` does."""
+    """Of Lucene's syntax, it takes `field:text`, `_exists_:field` and what `simple_query_string` does."""
+    if named := re.fullmatch(r"_exists_:([\w.]+)", text.strip()):
+        return {"exists": {"field": named[1]}}
     if named := re.fullmatch(r'([\w.]+):("[^"]*"|\([^()]*\)|[^\s\[{<>*/"(][^\s*]*)', text.strip()):
         field, text = named.groups()
     if text.strip() == "*:*":

@@ -33,7 +33,7 @@ def search(searcher: Searcher, caller: Caller, index: str, body: Body, style: St
     # Both show a column's values, which a hidden one keeps from everyone.
     sort = Sort(listed(body.sort), columns.public, is_scored=bool(asked.text or asked.like))
     tree = Tree(body.aggs or body.aggregations or {}, columns.public, style.typed_keys)
-    check_size(asked.filter, after, *filters_in(tree.wanted))
+    check_size(asked.filter, asked.also, after, *filters_in(tree.wanted))
 
     request = _request(asked, body, caller)
     selection = searcher.select(request)
@@ -43,6 +43,7 @@ def search(searcher: Searcher, caller: Caller, index: str, body: Body, style: St
         filter=all_of(selection.filter, asked.filter),
         sort=sort.keys or selection.sort,
         aggregations=tree.wanted,
+        also=asked.also,
     )
     results = run(searcher, asked, request, selection, after)
     hits = hits_of(results, body, sort, searcher.reader, index)

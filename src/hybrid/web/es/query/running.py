@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from hybrid.query.planning.matching import strong_matches
 from hybrid.query.planning.plan import Selection
 from hybrid.schema.aggregations import Count, Counted
-from hybrid.schema.filters import ALL, NONE, Filter, Ids, all_of
+from hybrid.schema.filters import ALL, NONE, Filter, Ids, all_of, any_of
 from hybrid.schema.messages import Request
 from hybrid.schema.record import stored_fields
 from hybrid.search.pipeline import Results
@@ -23,7 +23,7 @@ def run(searcher: Searcher, asked: Asked, request: Request, selection: Selection
     if asked.needs_all and asked.text:
         query = searcher.results(request, replace(selection, size=0, aggregations={})).query
         if not query.browsing:
-            selection = _narrowed(selection, strong_matches(query).filter(query))
+            selection = _narrowed(selection, any_of(strong_matches(query).filter(query), asked.also))
     return _search(searcher, request, selection, after)
 
 

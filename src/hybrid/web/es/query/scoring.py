@@ -6,10 +6,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hybrid.schema.columns import Columns
-from hybrid.schema.filters import ALL, Filter, all_of
+from hybrid.schema.filters import ALL, NONE, Filter, all_of, any_of
 from hybrid.web.es.dsl import Json, listed, only, read, unsupported
 from hybrid.web.es.query import clauses, text
 from hybrid.web.es.query.filters import at_least, filter_of, unscored
+from hybrid.web.es.query.limits import tests_in
 
 
 class Asked(Struct, frozen=True):
@@ -19,6 +20,7 @@ class Asked(Struct, frozen=True):
     is_optional: bool = False  # the text only orders the films that pass the filter
     needs_all: bool = False  # of the text's words
     is_prose: bool = False  # it is looked for in titles or plots, and not only among names
+    also: Filter = NONE  # the films that have the text in a column which the pipeline does not read
 
     @property
     def is_search(self) -> bool:
@@ -40,7 +42,8 @@ def asked_by(query: object, columns: Columns) -> Asked:
                 text.as_filter(text.Match(query="", zero_terms_query=match.zero_terms_query), columns)
             )
         if paths := text.paths_of(match, columns) & text.SEARCHED:
-            return Asked(text=match.text, needs_all=match.needs_all, is_prose=bool(paths & text.PROSE))
+            is_prose, also = bool(paths & text.PROSE), text.in_other_columns(match, columns)
+            return Asked(text=match.text, needs_all=match.needs_all, is_prose=is_prose, also=also)
     return Asked(filter_of(query, columns))
 
 
@@ -65,8 +68,11 @@ def _bool(logic: clauses.Bool, columns: Columns) -> Asked:
     # There is one search. Any other text must still be matched, and so filters.
     as_written = [*must, {"bool": {"should": logic.should, "minimum_should_match": logic.needed}}]
     needs_all = lead.needs_all
+    # Beside another text, a name is meant in the very field that is given: as the director, say.
+    has_several = sum(part.is_search and not part.like for part in [*parts, should]) > 1
     for part, query in zip([*parts, should], as_written, strict=True):
-        if part.is_search and (part.text, part.like) != (lead.text, lead.like):
+        is_other = (part.text, part.like) != (lead.text, lead.like)
+        if part.is_search and (is_other or (has_several and not part.is_prose)):
             filters.append(filter_of(query, columns))
         else:
             filters.append(part.filter)
@@ -93,9 +99,18 @@ def _should(queries: Sequence[Json], needed: int, columns: Columns) -> Asked:
                     texts[0],
                     needs_all=all(part.needs_all for part in searches),
                     is_prose=any(part.is_prose for part in searches),
+                    also=any_of(*map(_beyond_the_text, parts)),
                 )
     passing = at_least(needed, [filter_of(each, columns) for each in queries]) if needed else ALL
     return Asked(passing, " ".join(texts), is_optional=True)
+
+
+def _beyond_the_text(part: Asked) -> Filter:
+    """Of the clauses that hold one text, what this one finds and a search for the text might not."""
+    if part.is_search:
+        return part.also
+    is_searched = all(getattr(test, "column", None) in text.SEARCHED for test in tests_in(part.filter))
+    return NONE if is_searched else part.filter
 
 
 def _is_value(query: Json, value: str) -> bool:

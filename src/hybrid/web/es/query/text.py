@@ -2,18 +2,20 @@
 # ruff: noqa: RUF012  (a `Shape` copies its defaults)
 
 import re
+from contextlib import suppress
 from typing import Annotated, Any
 
 from msgspec import Meta
 from msgspec.structs import replace
 
 from hybrid.analysis.labels import plain_words
+from hybrid.errors import RequestError
 from hybrid.query.kql.binding import MAX_SCANS
 from hybrid.query.kql.values import equals
 from hybrid.schema.columns import PEOPLE, Columns, Field
 from hybrid.schema.filters import ALL, NONE, Equals, Filter, Phrase, Wildcard, all_of, any_of
 from hybrid.schema.messages import Query
-from hybrid.web.es.dsl import Json, find_field, get_field, is_exact, read, text_of, unsupported
+from hybrid.web.es.dsl import Json, column_name, find_field, get_field, is_exact, read, text_of, unsupported
 from hybrid.web.es.query.clauses import Clause, on_field
 
 _TYPES = {
@@ -26,7 +28,7 @@ KINDS = frozenset({*_TYPES, "multi_match", "simple_query_string"})
 PROSE = frozenset({"title", "aliases", "plot"})
 SEARCHED = PROSE | {"genres", "person", *PEOPLE, "characters", "tags"}  # the fields that the pipeline reads
 _ANYWHERE = ("title", "plot", "genres", "person", "tags")
-_EXCLUSION = re.compile(r'(?<!\S)-("[^"]+"|\w\S*)')
+_EXCLUSION = re.compile(r'(?<!\S)-("[^"]+"|\([^()]+\)|\w\S*)')
 _OPERATORS = re.compile(r'["()|]|(?<!\S)\+|[*](?!\S)|~\d+')
 
 
@@ -70,30 +72,51 @@ def read_match(kind: str, body: object) -> Match:
 def without_operators(body: object) -> Json:
     """A `simple_query_string` as the query that it stands for: `-word` excludes, and `+` requires."""
     match = read("simple_query_string", body, Match)
-    excluded = [found.strip('"') for found in _EXCLUSION.findall(match.text)]
+    excluded = _EXCLUSION.findall(match.text)
     if len(excluded) > MAX_SCANS:
         raise unsupported("simple_query_string", f"not with more than {MAX_SCANS} words to exclude")
     rest = _EXCLUSION.sub("", match.text)
+    if re.search(r"(?<!\S)-\(", rest):
+        raise unsupported("simple_query_string", "not with brackets inside an excluded group")
     words = _OPERATORS.sub(" ", rest).strip()
     needs_all = "|" not in rest and (match.needs_all or re.search(r"(?<!\S)\+", rest))
     wanted = {"query": words, "fields": match.fields, "operator": "and" if needs_all else "or"}
     return {
         "bool": {
             "must": [{"multi_match": wanted}] if words or not (excluded or "*" in rest) else [],
-            "must_not": [
-                {"multi_match": {"query": each, "fields": match.fields, "type": "phrase"}}
-                for each in excluded
-            ],
+            "must_not": [_excluded(each, match) for each in excluded],
         }
     }
+
+
+def _excluded(text: str, match: Match) -> Json:
+    if text[0] == "(":
+        operator = "and" if match.needs_all else "or"
+        return {"simple_query_string": {"query": text[1:-1], "fields": match.fields, "operator": operator}}
+    return {"multi_match": {"query": text.strip('"'), "fields": match.fields, "type": "phrase"}}
 
 
 def paths_of(match: Match, columns: Columns) -> set[str]:
     """Of the fields whose words it looks among. A name that is unknown may be an analysed copy of any."""
     names = [name.partition("^")[0] for name in match.fields if not is_exact(name.partition("^")[0])]
-    # To look up an unknown name would ask the store for new columns, on every search.
-    fields = [get_field(columns, it) if columns.column(it) or it in columns.names else None for it in names]
+    fields = [_known(columns, name) for name in names]
     return {field.path if field else "title" for field in fields} if match.fields else {"title"}
+
+
+def in_other_columns(match: Match, columns: Columns) -> Filter:
+    """The films that have the whole text as a value, in those of its fields that are not searched."""
+    tests = []
+    for name in match.fields:
+        if (field := _known(columns, column_name(name.partition("^")[0]))) and field.path not in SEARCHED:
+            with suppress(RequestError):  # the text is no number, or no date
+                tests.append(equals(field, match.text))
+    return any_of(*tests)
+
+
+def _known(columns: Columns, name: str) -> Field | None:
+    """To look up an unknown name would ask the store for new columns, on every search."""
+    is_known = name == "_id" or columns.column(name) or name in columns.names
+    return get_field(columns, name) if is_known else None
 
 
 def as_filter(match: Match, columns: Columns) -> Filter:

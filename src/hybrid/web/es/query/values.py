@@ -18,11 +18,9 @@ _ISO_FORMAT = re.compile(r"(strict_)?(date(_optional)?(_time)?|year)|epoch_milli
 
 def any_value(field: Field, values: Sequence[Scalar]) -> Filter:
     tests = [equals(field, _text(field, value)) for value in values]
-    if tests and isinstance(tests[0], Equals):
-        return Equals(
-            field.path, [each for test in tests if isinstance(test, Equals) for each in test.values]
-        )
-    return any_of(*tests)
+    plain = [each for test in tests if isinstance(test, Equals) for each in test.values]
+    others = [test for test in tests if not isinstance(test, Equals)]
+    return any_of(Equals(field.path, plain), *others) if plain else any_of(*others)
 
 
 def within(field: Field, bounds: clauses.Range) -> Filter:
@@ -32,9 +30,10 @@ def within(field: Field, bounds: clauses.Range) -> Filter:
     if None not in (bounds.gt, bounds.gte) or None not in (bounds.lt, bounds.lte):
         raise RequestError("[range] takes one lower and one upper bound.")
     sides: Json = {}
+    in_years = bounds.format.split("||")[0] in ("yyyy", "year", "strict_year")
     for side, sign in _SIGNS.items():
         if (value := getattr(bounds, side)) is not None:
-            test = asdict(compares(field, sign, _text(field, value)))
+            test = asdict(compares(field, sign, _text(field, text_of(value) if in_years else value)))
             sides |= {name: bound for name, bound in test.items() if bound is not None}
     return Range(**sides) if sides else Exists(field.path)
 
