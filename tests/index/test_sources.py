@@ -164,7 +164,7 @@ def test_synonyms_and_rules_reach_other_readers_and_outlast_builds(library, monk
     index, other = library.open(), library.open()
     assert (index.synonyms(), index.rules(), other.search("haven").hits) == ("droid => robot\n", [], [])
     index.set_synonyms("haven => harbour lights")
-    index.set_rules([{"query": "Red Planet", "hide": [4]}])
+    index.set_rules([{"query": "Red Planet", "hide": [4], "until": "9999-12-31"}])
     with pytest.raises(InputError, match="lonely"):
         index.set_synonyms("a, b\nlonely")
 

@@ -2,6 +2,7 @@
 
 import datetime
 
+import msgspec
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -158,6 +159,16 @@ def test_a_field_given_by_its_own_name_changes_the_column_that_it_came_from():
     after = patch.onto(before)
     assert (after.rating, after.certificate) == (1.1, "R")
     assert source_row(after, columns) == rows[0] | {"rated": "R", "imdb": {"rating": 1.1, "votes": 9}}
+
+
+@pytest.mark.parametrize("edit", [{"certificate": "R"}, {"runtime": 200}, {"rating": 1.5}])
+def test_a_film_sent_back_with_a_field_at_odds_with_its_column_is_refused(change, edit):
+    with pytest.raises(InputError, match=f"one value for '{next(iter(edit))}' and another"):
+        change([msgspec.to_builtins(change.before) | edit])
+
+
+def test_a_column_in_another_letter_case_is_the_same_column(change):
+    assert change([{"show_id": "s1", "PRICE": 4}]).extra == change.before.extra | {"price": 4}
 
 
 def test_an_empty_list_stays_one_though_its_keys_are_hidden():

@@ -102,6 +102,11 @@ def titles(index, query, **options):
         ("korean thrillers, no ghosts", "Seoul Night, Slow River"),
         ("westerns without tess okafor", "Dry Gulch, Dust and Spurs"),
         ("crime, but not a series or a comedy", "Vault"),
+        ("westerns, I don't want anything funny", "Dry Gulch, Dust and Spurs"),
+        ("westerns, I don't want anything longer than 2 hours", "Dry Gulch, The Long Ride"),
+        ("westerns, no movies with tess okafor", "Dry Gulch, Dust and Spurs"),
+        ("korean thrillers, shouldn't be scary", "Seoul Night, Slow River"),
+        ("5 year old movies", "Little Otter, Moon Pup, Harbour Lights"),
         ("westerns before 1980", "Dry Gulch"),
         ("early 90s westerns", "Dust and Spurs, The Long Ride"),
         ("crime 1995-2000", "Vault"),
@@ -228,6 +233,19 @@ def test_the_weakest_constraint_is_given_up_but_never_an_audience(index):
         ("war", False),
     ]
     assert set(titles(index, "horror for a 5 year old")) <= set(titles(index, "for a 5 year old"))
+
+
+def test_a_certificate_that_the_build_never_saw_passes_no_audience(index_name):
+    film = {"title": "Otter", "genres": "Family"}
+    index = hybrid.build([film | {"id": 1, "certificate": "G"}, film | {"id": 2}], index_name)
+    index.upsert([film | {"id": 3, "certificate": "NC-17"}])
+    assert {hit.id for hit in index.search("movies for a 5 year old").hits} == {"1", "2"}
+
+
+def test_ruling_out_a_person_does_not_tell_that_one_exists_outside_the_scope(index):
+    for query in "not bae minho", "westerns, not bae minho":
+        assert "minho" in str(index.search(query).understood)
+        assert "minho" not in str(index.within("year < 2000").search(query).understood)
 
 
 def test_an_audience_holds_beside_a_long_description(index):

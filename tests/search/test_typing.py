@@ -17,6 +17,7 @@ FILMS = [
 ] + [
     {"id": "green", "title": "绿皮书", "aliases": "Green Book", "year": 2018, "imdbId": "6966692"},
     {"id": "old", "title": "Green Book", "year": 1950, "votes": 2, "tmdb_id": 490132},
+    {"id": "stray", "title": "Deep Space", "votes": 5, "plot": "An intersteller voyage."},
     {"id": "older", "title": "Her", "year": 1970, "votes": 9000},
 ]
 

@@ -64,6 +64,8 @@ def test_what_is_no_token(locked_server):
         token(key=KEY + "x"),
         token(key=ADMIN_KEY),
         token(filter=["year > 2000"]),
+        token(filter=""),
+        token(filter=" "),
         token(user=""),
         jwt.encode({}, jwt.Key.load(KEY, "HS256"), "HS256"),
         jwt.encode(later, jwt.Key.load(KEY, "HS512"), "HS512"),

@@ -53,7 +53,9 @@ def search_under(
 
 def _is_current(rule: Rule) -> bool:
     now = datetime.now(UTC)
-    return (not rule.start or _moment(rule.start) <= now) and (not rule.until or now < _end(rule.until))
+    return (not rule.start or _moment(rule.start) <= now) and (
+        not rule.until or not _is_past(rule.until, now)
+    )
 
 
 def _moment(text: str) -> datetime:
@@ -61,6 +63,6 @@ def _moment(text: str) -> datetime:
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
-def _end(text: str) -> datetime:
-    """A day counts to its end."""
-    return _moment(text) + timedelta(days=len(text) <= len(date.min.isoformat()))
+def _is_past(text: str, now: datetime) -> bool:
+    """A day counts to its end. The last one has no day after it to add."""
+    return _moment(text) <= now - timedelta(days=len(text) <= len(date.min.isoformat()))

@@ -28,11 +28,15 @@ def stated_within(reader: Reader, stated: Stated) -> Stated | None:
     counts = {str(at): Count(Equals(column, [value])) for at, (column, value) in enumerate(values)}
     found = reader.retrieve(Retrieval(text=TextRetriever({}, 0, match_all=True), aggregations=counts))
     seen = {values[int(at)] for at, it in found.aggregations.items() if isinstance(it, Counted) and it.count}
+    kept = []
     for constraint, own in zip(stated.constraints, named, strict=True):
         people = {value for value in own if value[0] in _PEOPLE}
-        if people and not people & seen and constraint.firmness < Firmness.HARD:
+        is_unseen, within = bool(people) and not people & seen, _constraint_with(constraint, seen)
+        if is_unseen and constraint.firmness < Firmness.HARD:
             return None
-    return replace(stated, constraints=[_constraint_with(each, seen) for each in stated.constraints])
+        if not is_unseen or within.filter is not ALL:  # to rule them out would say that they exist
+            kept.append(within)
+    return replace(stated, constraints=kept) if kept else None
 
 
 def _values(test: Filter | None) -> Iterator[_Value]:

@@ -3,10 +3,11 @@
 import hashlib
 import time
 from functools import lru_cache
+from typing import Annotated
 
 import jwt
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from hybrid.errors import RequestError
 from hybrid.index.events import Name
@@ -18,7 +19,7 @@ MIN_KEY_BYTES = 32  # whoever holds a token can test guesses of the key against 
 
 class Claims(Struct, frozen=True, omit_defaults=True):
     exp: float
-    filter: Kql | None = None
+    filter: Annotated[Kql, Meta(pattern=r"\S")] | None = None  # an empty one is a slip, and would pass all
     user: Name | int | None = None
 
 

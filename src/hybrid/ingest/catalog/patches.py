@@ -7,11 +7,12 @@ from typing import Any
 import msgspec
 
 from hybrid.ingest import cells
-from hybrid.ingest.catalog.fields.details import read_details
+from hybrid.ingest.catalog.fields import details
 from hybrid.ingest.catalog.inference import check_types, infer_columns
 from hybrid.ingest.catalog.movies import fingerprint
 from hybrid.ingest.catalog.names import MOVIES
 from hybrid.ingest.catalog.recognition import Recognition, sample_of
+from hybrid.ingest.catalog.rows import cell_at
 from hybrid.ingest.catalog.table import FilmTable
 from hybrid.ingest.catalog.values import READERS, cells_at, is_alias
 from hybrid.ingest.headers import Schema
@@ -66,7 +67,7 @@ def read_patches(
     read = {column.name: column for column in infer_columns(table.header, table.fields, movies)[0]}
     # The index knows how its own columns are written, and a few rows may not show it.
     read |= {column.name: column for column in columns if column.name in read and column.notation}
-    read_details(movies, read.values())
+    details.read_details(movies, read.values())
     patches = [_patch(movie, row, line, table, columns) for line, row, movie in rows]
     return patches, table.report(len(patches))
 
@@ -107,9 +108,35 @@ class _PatchTable(FilmTable):
     def _prepared(self, rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
         """A film as the product shows it can be sent back: its `extra` holds columns."""
         if "extra" in self.header and not any(name.split(".")[0] == "extra" for name in self._columns):
-            rows = [_spread(row) for row in rows]
+            rows = list(map(self._spread, rows))
             self.header = list(dict.fromkeys(name for row in rows for name in row))
+        # In another letter case, a hidden column would be a new and public one.
+        own = {name.partition(".")[0] for name in self._columns}
+        spelt = {name.casefold(): name for name in own}
+        if names := {
+            it: spelt[it.casefold()] for it in self.header if it not in own and it.casefold() in spelt
+        }:
+            rows = [{names.get(name, name): cell for name, cell in row.items()} for row in rows]
+            self.header = list(dict.fromkeys(names.get(name, name) for name in self.header))
         return rows
+
+    def _spread(self, row: dict[str, Any]) -> dict[str, Any]:
+        if not isinstance(extra := row.get("extra"), dict):
+            return row
+        fields = [column.field for column in self._columns.values()]
+        for name, column in self._columns.items():
+            field, cell = column.field or "", cell_at(extra, name)
+            if (
+                field in row
+                and cell is not None
+                and fields.count(field) == 1
+                and _differ(row[field], cell, column)
+            ):
+                raise self.notes.error(
+                    f"the film {row.get('id')!r} has one value for {field!r} and another for {name!r} under "
+                    "'extra', which is the same column: leave one of them out."
+                )
+        return {name: cell for name, cell in row.items() if name not in ("extra", "source")} | extra
 
     def _recognise(self, recognition: Recognition, *, first: bool) -> None:
         taken = set(self.fields.values())
@@ -122,10 +149,12 @@ class _PatchTable(FilmTable):
             recognition.by_values()
 
 
-def _spread(row: dict[str, Any]) -> dict[str, Any]:
-    if not isinstance(extra := row.get("extra"), dict):
-        return row
-    return {name: cell for name, cell in row.items() if name not in ("extra", "source")} | extra
+def _differ(value: Any, cell: Any, column: Column) -> bool:
+    """A field's value, and the cell of the column that it is read from."""
+    if read := details.READERS.get(column.field or ""):
+        as_shown = read([value], Column(column.name, "keyword")) if value else None
+        return (as_shown or None) != (read([cell], column) or None)
+    return isinstance(value, int | float) and isinstance(cell, int | float) and value != cell
 
 
 def _patch(

@@ -3,7 +3,7 @@
 from hybrid.query.constraints.catalog import Catalog
 from hybrid.query.constraints.stated import Boost, Constraint, Firmness
 from hybrid.query.constraints.wordings.certificates import certificate_key, is_unrated, least_age
-from hybrid.schema.filters import ALL, NONE, Equals, Filter, Not, all_of, any_of
+from hybrid.schema.filters import ALL, NONE, Equals, Exists, Filter, Not, all_of, any_of
 
 _TEENAGER, _ADULT = 13, 18
 _NEVER = ("horror", "情色", "erotic", "adult")
@@ -15,10 +15,12 @@ def audience(catalog: Catalog, age: float) -> Constraint | None:
         return adults(catalog)
     certificates = catalog.facts.certificates
     suitable = [name for name in certificates if (least := least_age(name)) is not None and least <= age]
-    others = [name for name in certificates if name not in suitable and not is_unrated(name)]
+    unrated = list(filter(is_unrated, certificates))
     by_genre = _by_genre(catalog, age)
     if by_genre is not NONE and certificates:
-        by_genre = all_of(by_genre, Not(Equals("certificate", others)) if others else ALL)
+        # Not by naming the unsuitable ones, since a film added live may bring a new certificate.
+        has_none = any_of(Not(Exists("certificate")), Equals("certificate", unrated) if unrated else NONE)
+        by_genre = all_of(by_genre, has_none)
     test = any_of(Equals("certificate", suitable) if suitable else NONE, by_genre)
     # A mild certificate does not make a film one for children.
     made_for = catalog.genre("children", "family") if suitable and age < _TEENAGER else None

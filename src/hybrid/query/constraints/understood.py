@@ -2,7 +2,7 @@
 
 from hybrid.query.constraints.stated import EARLIEST, LATEST, Constraint
 from hybrid.query.kql import quoted
-from hybrid.schema.filters import ALL, And, AnyTerm, Equals, Filter, Not, Or, Range
+from hybrid.schema.filters import ALL, And, AnyTerm, Equals, Exists, Filter, Not, Or, Range
 from hybrid.schema.messages import Understood
 
 _SIGNS = {"gte": ">=", "gt": ">", "lte": "<=", "lt": "<"}
@@ -37,6 +37,8 @@ def to_kql(test: Filter) -> str:
             return " and ".join(
                 f"{column} {sign} {bound}" for sign, bound in bounds.items() if bound is not None
             )
+        case Exists(column):
+            return f"{column}:*"
         case AnyTerm(terms):
             return _any([quoted(term.lstrip("=").replace("_", " ")) for term in terms])
         case Not(inner):

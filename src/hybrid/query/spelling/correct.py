@@ -10,6 +10,9 @@ from hybrid.query.spelling.titles import begun_title, misspelt_title, title_word
 from hybrid.query.spelling.words import correct_words
 from hybrid.query.tokens import Tokens
 
+_LONG_WORD = 8  # letters
+_WELL_KNOWN = 0.7  # a prior
+
 
 class Correction(NamedTuple):
     words: list[str]
@@ -43,8 +46,10 @@ def correct(model: QueryModel, tokens: Tokens, unknown: set[str]) -> Correction 
 def _of_known_words(model: QueryModel, tokens: Tokens) -> Correction | None:
     """Real words that no film puts side by side may be a title's: "home alo", "clockwork range"."""
     words = tokens.words
+    if len(words) == 1:
+        return _of_stray_word(model, tokens)
     strange = sum(phrase not in tokens.known for phrase in tokens.phrases or [""])
-    if len(words) < 2 or not 0 < strange <= 2:  # one wrong word is in two pairs at most
+    if not 0 < strange <= 2:  # one wrong word is in two pairs at most
         return None
     if (position := begun_title(model.speller, words, word_for_word=True)) is not None:
         return _as_title(model, position, words, 0, is_correction=False)
@@ -53,6 +58,18 @@ def _of_known_words(model: QueryModel, tokens: Tokens) -> Correction | None:
     unfinished = len(words[-1]) <= 2 and words[-1].isalpha()
     position = misspelt_title(model.speller, words, unfinished=unfinished, slips=1)
     return None if position is None else _as_title(model, position, words, 0, is_correction=True)
+
+
+def _of_stray_word(model: QueryModel, tokens: Tokens) -> Correction | None:
+    """Plots have slips too, so a long word in just one of them may still be a well-known title's."""
+    words, term, speller = tokens.words, tokens.known.get(tokens.stems[0]), model.speller
+    if not term or term.idf < model.vocabulary.rarest_idf or term.in_titles + term.in_people:
+        return None
+    is_long = len(words[0]) >= _LONG_WORD and words[0].isascii()
+    position = misspelt_title(speller, words, unfinished=False, slips=1) if is_long else None
+    if position is None or speller.titles.weights[position] < _WELL_KNOWN:
+        return None
+    return _as_title(model, position, words, 0, is_correction=True)
 
 
 def _as_title(

@@ -68,7 +68,7 @@ def _may_negate_topics(sentence: Sentence, negation: Phrase) -> bool:
 
 def _operand(sentence: Sentence, after: Phrase, *, topics: bool) -> Sequence[Phrase]:
     """One phrase, or several words or genres in a row: "romantic comedy", "time travel"."""
-    first = sentence.beside(after, 1, GLUE | {"role"})
+    first = _next(sentence, after)
     if first is None or (first.rule in ("word", "words") and not topics):
         return ()
     if first.rule not in WORDS | {"genre"}:
@@ -82,6 +82,17 @@ def _operand(sentence: Sentence, after: Phrase, *, topics: bool) -> Sequence[Phr
             break
         found.append(phrase)
     return found
+
+
+def _next(sentence: Sentence, after: Phrase) -> Phrase | None:
+    """In "I don't want anything scary" and "no movies with Tom Hanks", the noun is not what is ruled out."""
+    skipped = GLUE | {"role"}
+    first = sentence.beside(after, 1, skipped)
+    if first is None or first.rule not in NOUNS or first.argument == "series":
+        return first
+    second = sentence.beside(first, 1, skipped)
+    goes_on = second and second.rule not in NOUNS and not sentence.pauses_before(first.stop)
+    return second if goes_on else first
 
 
 def _is_listed(sentence: Sentence, last: Phrase, following: Phrase) -> bool:
