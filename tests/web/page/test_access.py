@@ -70,6 +70,8 @@ def test_every_state_fits_the_screen_and_passes_axe(visit, site, screen, theme, 
         serious = [each for each in found if each["impact"] in ("serious", "critical")]
         assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == [], shows
 
+    check(".asked .chip")
+    page.goto(site.url)
     check(".examples a")
     page.goto(f"{site.url}/?q=tiger, no horror, under 20 minutes&user=nobody&rating=5&odd=1")
     cards(page).first.locator(".like").click()

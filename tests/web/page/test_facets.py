@@ -7,6 +7,14 @@ def having(test):
     return {film["id"] for film in HARBOURS if test(film)}
 
 
+def test_a_facet_used_on_the_empty_page_stays_in_view_and_ends_the_welcome(visit, site):
+    page = visit(site, "")
+    minimum = page.get_by_label("Minutes: minimum")
+    minimum.press_sequentially("9")
+    expect(page.locator(".welcome")).to_have_count(0)
+    expect(minimum).to_be_in_viewport()
+
+
 def test_the_catalogues_own_columns_are_facets(visit, each_site):
     page = visit(each_site, "?q=harbour&where[countries]=japan")
     page.get_by_role("checkbox", name="Japan 45", checked=True).click()

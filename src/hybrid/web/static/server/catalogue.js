@@ -21,12 +21,14 @@ export async function loadCatalogue(signal) {
     ...own.map(({ name, type }) => [name, type]),
   ]);
   const tried = [...types].filter(([column]) => !IDENTIFIER.test(column)).slice(0, MAX_TRIED);
-  const counted = await count(tried.map(([column]) => column), signal);
+  const counted = await count([...new Set([...tried.map(([column]) => column), "votes"])], signal);
   const facets = tried
     .map(([column, type]) => ({ column, type, values: counted[column] }))
     .filter(narrows)
     .slice(0, MAX_FACETS);
-  const sorts = SORTS.filter((sort) => sort !== "runtime:asc" || types.has("runtime"));
+  const lacking = ["rating", "votes", "runtime"].filter((column) => typeof counted[column]?.max !== "number");
+  const sorts = SORTS.filter((sort) => !lacking.includes(sort.split(":")[0]));
+  if (lacking.includes("rating") && types.get("rating") === "number") types.delete("rating");
   return { columns, facets, sorts, types: types.set("person", "keyword") };
 }
 

@@ -65,9 +65,9 @@ function filmsInSight() {
   return cards.findLastIndex((card) => card.getBoundingClientRect().top + IN_SIGHT_PX < innerHeight) + 1;
 }
 
-function log({ id, hits, request: { query, user, filter, sort, literal } }, seen) {
+function log({ id, hits, request: { query, user, filter, sort, literal, unseen } }, seen) {
   // These are not the ranker's answer to a query, and an admin who checks a rule is not its audience.
-  if (sort || literal || !(query.trim() || filter) || access.value.admin) return;
+  if (sort || literal || unseen || !(query.trim() || filter) || access.value.admin) return;
   const search = searchOf(id);
   search.shown = hits.slice(0, seen).map((hit) => hit.id);
   post(search, { search_id: id, query, user, visitor: user ? undefined : (visitor.value ??= randomId()), filters: filter && { filter } });

@@ -10,7 +10,8 @@ export async function loadExamples(signal) {
   const known = (await search({ k: FILMS, details: true }, signal)).hits;
   const readable = known.filter(({ title }) => (languageOf(title) ?? "en") === language.value);
   const hits = readable.length ? readable : known;
-  const named = (genre) => genre && valueName("genres", genre).toLowerCase();
+  const ownLanguage = (name) => (language.value === "en" || languageOf(name)) && name;
+  const named = (genre) => genre && ownLanguage(valueName("genres", genre).toLowerCase());
   const genre = (film) => named(film.genres[0]);
   const otherGenre = (film) => named(hits.flatMap((hit) => hit.genres).find((name) => !film.genres.includes(name)));
   const wordings = [

@@ -13,6 +13,11 @@ export function Card({ film, state, results, rules }) {
   const { plot = "", tags = [] } = film.details ?? {};
   const button = (name, pressed, onClick) => html`
     <${IconButton} icon=${name} label="${say(name)}: ${film.title}" title=${say(name)} aria-pressed=${pressed} onClick=${onClick} />`;
+  function hide({ currentTarget }) {
+    const card = currentTarget.closest("li");
+    (card.nextElementSibling ?? card.previousElementSibling)?.querySelector(".title").focus({ preventScroll: true });
+    rules.toggle("hide", film.id);
+  }
   return html`
     <li class="card ${verdict === "skip" ? "skipped" : ""}" data-id=${film.id}>
       <${Poster} film=${film} />
@@ -26,7 +31,7 @@ export function Card({ film, state, results, rules }) {
       <div class="actions">
         ${["like", "skip"].map((name) => button(name, verdict === name, () => judge(user, film, name, results)))}
         ${rules.isOn && button("pin", rules.pinned.includes(film.id), () => rules.toggle("pin", film.id))}
-        ${rules.isOn && button("hide", undefined, () => rules.toggle("hide", film.id))}
+        ${rules.isOn && button("hide", undefined, hide)}
       </div>
     </li>`;
 }

@@ -5,7 +5,7 @@ import { go } from "../state/history.js";
 import { columnName, say, valueName } from "../words/say.js";
 import { Chip } from "./controls.js";
 
-const LEADING = /^(?:[\s,;，、；]|(?:and|but|or|with)\b|但是?|而且)+/i;
+const LEADING = /^(?:[\s,;，、；]|(?:and|but|or|with)\b|但是?|而且|的)+/i;
 const TRAILING = /(?:[\s,;，、；]|\b(?:and|but|or|with)|但是?|而且)+$/i;
 
 export function Asked({ state, understood = [] }) {

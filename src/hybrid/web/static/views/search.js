@@ -38,7 +38,7 @@ export function Search({ state, catalogue }) {
 
   return html`
     ${remote.waiting && html`<div class="progress" role="progressbar" aria-label=${say("waiting")} />`}
-    ${!shown.q && !shown.view && html`<${Welcome} state=${state} />`}
+    ${!shown.q && !shown.view && !shown.filters.length && html`<${Welcome} state=${state} />`}
     <div class="browse">
       <div class="toolbar">
         <button class="skip-link" onClick=${() => document.getElementById("answer").focus()}>${say("toResults")}</button>
@@ -119,13 +119,14 @@ function Welcome({ state }) {
     </section>`;
 }
 
-/** Each search has its own place on the page, and a new one starts at the top. */
+/** Each search has its own place on the page, and a new one starts at the top, or at the facet in use. */
 function useScrollOf(id) {
   useLayoutEffect(() => {
     if (!id) return;
     const search = searchOf(id);
     const note = () => (search.scroll = scrollY);
     scrollTo(0, search.scroll);
+    if (!search.scroll && document.activeElement.closest("#filters")) document.activeElement.scrollIntoView({ block: "nearest" });
     addEventListener("scroll", note);
     return () => removeEventListener("scroll", note);
   }, [id]);
