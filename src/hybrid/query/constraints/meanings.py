@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from hybrid.analysis.genres import genre_key
 from hybrid.query.constraints.audience import adults, audience, certificate
 from hybrid.query.constraints.catalog import Catalog
 from hybrid.query.constraints.stated import Boost, Constraint, Firmness
@@ -159,12 +160,13 @@ def _mood(catalog: Catalog, name: str) -> Constraint | None:
     return Constraint("", boost=boost) if boost.words or boost.filter is not ALL else None
 
 
-def mood_filter(catalog: Catalog, name: str) -> Filter | None:
-    """The films to leave out for someone who does not want this mood or subject."""
+def mood_filter(catalog: Catalog, name: str, wanted: Sequence[str]) -> Filter | None:
+    """The films to leave out for someone who does not want this mood or subject, but wants these genres."""
     mood = tables.moods()[name]
     terms = [term for terms in catalog.mood_words(name).values() for term in terms]
     # Being a drama does not make a film sad, but any horror film may be violent.
-    genres = catalog.genre(*mood.genres) if not mood.words or name in ("violent", "dark", "tense") else None
+    others = [genre for genre in mood.genres if genre not in map(genre_key, wanted)]
+    genres = catalog.genre(*others) if not mood.words or name in ("violent", "dark", "tense") else None
     return _either([genres, AnyTerm(terms) if terms else None])
 
 

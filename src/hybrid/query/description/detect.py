@@ -17,6 +17,7 @@ LONGEST_TITLE = 24  # words
 _OFTEN_A_TITLE = 0.3  # the share of a word's films
 _SLIPS = 2
 _FEW = 6  # words
+_SENTENCE, _LOOSE = 8, 4  # words; and telling ones outside any title, name or tag
 _SHORT, _MOSTLY = 10, 0.6  # words; and a share of their pairs
 # They make a sentence of a few words.
 _STORY = frozenset(
@@ -73,6 +74,8 @@ def _is_named(model: QueryModel, words: list[str], *, is_recalled: bool) -> bool
     known = model.vocabulary.find([*wholes, *chain(*joints.values())])
     if any(known[term].in_titles for term in wholes if term in known):
         return True
+    if len(words) >= _SENTENCE and "".join(words).isascii() and _is_a_sentence(look_up(model, words)):
+        return False
     names = {text for text, term in known.items() if term.in_titles + term.in_people > 0.5}
     named = [pair for pair, terms in joints.items() if not names.isdisjoint(terms)]
     if is_recalled or len(words) > _SHORT or _STORY.intersection(words):
@@ -82,6 +85,12 @@ def _is_named(model: QueryModel, words: list[str], *, is_recalled: bool) -> bool
         return True
     in_titles = sum(term in known and known[term].in_titles > 0 for term, _ in joints.values())
     return 2 * max(len(named), in_titles) >= len(joints) or any(map(STOP.isdisjoint, named))
+
+
+def _is_a_sentence(tokens: Tokens) -> bool:
+    """Most pairs of its words are in some title, as "in love" is. But whole titles and names are few."""
+    named = {at for _, start, stop in tokens.spans if stop - start > 1 for at in range(start, stop)}
+    return sum(word not in EMPTY_WORDS for at, word in enumerate(tokens.words) if at not in named) >= _LOOSE
 
 
 def _begins_a_title(model: QueryModel, words: list[str]) -> bool:

@@ -10,6 +10,7 @@ from hybrid.query.constraints.stated import Constraint, Firmness
 from hybrid.schema.filters import AnyTerm, Equals, Filter, Not, all_of, any_of
 
 _DESCRIBING = frozenset({"about", "where", "who", "whose", "when", "讲"})
+_CLOSING = ("的不要", "的不看", "的不想看")  # with nothing after them, they rule out what came before
 
 
 def read_negations(sentence: Sentence) -> None:
@@ -34,10 +35,16 @@ def read_negations(sentence: Sentence) -> None:
             _ruled_out(sentence, phrase.start, last.stop, any_of(*filter(None, tests)))
         elif tests:  # no film is known to have it, and searching for it would find just those that do
             sentence.put(Phrase(phrase.start, last.stop, "needless"))
+        elif sentence.typed(max(phrase.start - 1, 0), phrase.stop) in _CLOSING:
+            phrase.rule = "not_after"
     for phrase in sentence.pending("not_after"):
-        other = sentence.beside(phrase, -1, FILLERS | NOUNS)
-        if other and other.rule not in WORDS and (test := _excluded(sentence, [other])):
-            _ruled_out(sentence, other.start, phrase.stop, test)
+        if not (other := sentence.beside(phrase, -1, FILLERS | NOUNS)):
+            continue
+        operand = next((run for run in sentence.stretches(WORDS) if other in run), [other])
+        # Words count only as a clause of their own: "科幻片，漫威的就算了".
+        is_clear = other.rule not in WORDS or sentence.pauses_before(operand[0].start)
+        if is_clear and (test := _excluded(sentence, operand)):
+            _ruled_out(sentence, operand[0].start, phrase.stop, test)
 
 
 def _ruled_out(sentence: Sentence, start: int, stop: int, test: Filter) -> None:
@@ -115,7 +122,10 @@ def _excluded(sentence: Sentence, operand: Sequence[Phrase]) -> Filter | None:
     if first.constraint:
         return first.constraint.filter
     if first.rule in ("mood", "subject"):
-        return mood_filter(catalog, first.argument)
+        # A thriller without gore is still to be a thriller.
+        return mood_filter(catalog, first.argument, [each.argument for each in sentence.having("genre")])
+    if first.rule == "genre" and len(operand) == len(first.meanings) == 1 and sentence.having("audience"):
+        return catalog.genre(first.argument, exactly=True)  # what stands in for cartoons is children's films
     if first.rule in RULES:
         parts = [meant(catalog, phrase.meanings, phrase.values) for phrase in operand]
         if tests := [part.filter for part in parts if part and part.filter]:

@@ -91,6 +91,7 @@ VALUES: dict[str, Callable[..., Any]] = {
     "ago": lambda years: Span(-years, -years, from_now=True),
     "past": lambda years: Span(-years, 0, from_now=True),
     "decade_digit": lambda digit: decade_number(10 * digit),  # 九几年
+    "many_minutes": lambda count: minutes(count) if count > 10 else None,  # 八分 is a rating
     "hours_and_half": lambda count: hours(count, 30),
     "score": lambda score, out_of=None: score if out_of is None else 10 * score / out_of if out_of else None,
 }
