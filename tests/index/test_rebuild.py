@@ -86,6 +86,15 @@ def test_a_rollback_undoes_the_discarding_of_updates(library):
     assert library.first("quillifer") == "new"
 
 
+@pytest.mark.parametrize("es", [None])
+def test_a_rollback_to_a_generation_that_was_removed_says_so(library):
+    first = library.build().generation
+    library.build()
+    (library.files / first / "generation.json").unlink()
+    with pytest.raises(DamagedError, match="is gone"):
+        library.rollback()
+
+
 def test_a_build_that_fails_takes_its_generation_with_it(library):
     live = library.build().generation
 

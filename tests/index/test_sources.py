@@ -7,6 +7,7 @@ import hybrid
 from hybrid.errors import InputError, MissingIndexError, RequestError
 from hybrid.index.pseudonyms import pseudonym
 from hybrid.index.sources import Clicks, Rated
+from hybrid.schema.movie import Movie
 
 ANN, BOB = "ann@example.org", "bob@example.org"
 CLICKS = [
@@ -71,6 +72,24 @@ def test_what_a_rebuild_leaves_out_is_kept(library):
     )
     library.rollback()
     assert seen(library, ANN) == {"1", "2", "3", "4", "5"}
+
+
+def test_a_column_hidden_later_is_hidden_in_live_films_too_and_may_then_go(index_name):
+    rows = [{"id": 1, "title": "Up", "overview": "Balloons.", "country": "Japan"}]
+    index = hybrid.build(rows, index_name)
+    index.upsert(
+        [{"id": 2, "title": "New", "overview": "Secret.", "country": "Chile"}, {"id": 1, "country": "Peru"}]
+    )
+
+    index = hybrid.build(rows, index_name, types={"overview": "hidden", "country": "hidden"}, force=True)
+    assert [index.movie("1"), index.movie("2")] == [Movie("1", "Up"), Movie("2", "New")]
+    assert [hit.id for hit in index.search("", filter="country:Chile and overview:*").hits] == ["2"]
+
+    index = hybrid.build(rows, index_name, types={"country": "keyword"})
+    assert [index.movie(film).countries for film in "12"] == [("Peru",), ("Chile",)]
+    hybrid.build([{"id": 1, "title": "Up"}], index_name, force=True, discard_updates=True)
+    with pytest.raises(RequestError, match="no such column"):
+        hybrid.build(None, index_name, types={"nothing": "hidden"})
 
 
 def test_one_person_teaches_little_and_a_rare_query_is_not_stored(library):

@@ -75,6 +75,7 @@ def test_other_catalogues_keep_their_titles(read, cell, year, title):
         ("votes", [12000, "12000.0", "12,000", "12.000", "12 000", "12K"], "votes", 12000),
         ("评价人数", ["1.2万", "12000人评价"], "votes", 12000),
         ("cast", ["A B, C D", "A B|C D", "A B / C D", "A B; C D;"], "actors", ("A B", "C D")),
+        ("cast", ["['A B' 'C D']", '{"A B",NULL,"C D"}'], "actors", ("A B", "C D")),
         ("cast", ["['A B', 'C D']", ["A B", " C D", "A B", ""]], "actors", ("A B", "C D")),
         ("主演", ["葛优 / 巩俐", "葛优/巩俐", "葛优、巩俐", "葛优，巩俐"], "actors", ("葛优", "巩俐")),
         ("director", ["George Tillman, Jr."], "directors", ("George Tillman, Jr.",)),

@@ -27,6 +27,7 @@ from hybrid.index.options import ROLES, Options
 from hybrid.index.packed import is_large, packed
 from hybrid.index.previous import Previous
 from hybrid.index.sources import Catalogue
+from hybrid.ingest.catalog.inference import check_types
 from hybrid.ingest.load import check_inputs
 from hybrid.schema.dataset import Dataset, FileReport
 from hybrid.store.bundle import check_format
@@ -88,6 +89,7 @@ class _Build:
         self._retire_others(inputs)
         changes = self.in_force.without(self.retired)
         dataset = join(inputs.movies, inputs.catalogue.columns, inputs.sources, changes, settings.types)
+        check_types(options.types, dataset.columns)  # those of earlier builds need not fit
         inputs.movies.clear()  # or packing the films would free none of them
         if is_large(dataset.movies):
             dataset.movies = packed(dataset.movies)

@@ -6,17 +6,20 @@ from dataclasses import replace
 import numpy as np
 
 from hybrid.errors import RequestError
-from hybrid.index.live.edits import edited
+from hybrid.index.live.edits import FIELDS, edited
 from hybrid.index.live.records import Changes, Edits, User
 from hybrid.index.sources import Clicks, Judgments, Sources, select
+from hybrid.ingest.catalog.fields.details import read_details
+from hybrid.ingest.catalog.names import MOVIES
 from hybrid.ingest.catalog.patches import with_types
 from hybrid.ingest.load import extend_columns, fold_ratings, fold_tags, parse_synonyms
 from hybrid.schema.arrays import Ints
-from hybrid.schema.columns import Column
+from hybrid.schema.columns import ALSO_EXTRA, Column
 from hybrid.schema.dataset import Dataset, Impression, Judged, Ratings
 from hybrid.schema.movie import Movie
 
 _ABSENT = -1
+_BLANK = Movie("", "")
 
 
 def with_added(movies: list[Movie], films: Mapping[str, Edits]) -> list[Movie]:
@@ -39,8 +42,9 @@ def join(
     if not movies:
         raise RequestError("Every film was deleted: add --discard-updates to start from the files alone.")
     positions = {movie.id: position for position, movie in enumerate(movies)}
-    columns = extend_columns(columns, [movie for movie in movies if movie.id in edits])
-    dataset = Dataset(movies, columns=with_types(columns, movies, types))
+    changed = [movie for movie in movies if movie.id in edits]
+    dataset = Dataset(movies, columns=with_types(extend_columns(columns, changed), movies, types))
+    _read_again(changed, edits, dataset.columns)
     if rated := sources.ratings:
         dataset.ratings = _moved(rated.ratings, _find(rated.film_ids, positions))
     if any(user.ratings for user in changes.users.values()):
@@ -54,6 +58,19 @@ def join(
     if synonyms := changes.synonyms or sources.synonyms:
         dataset.synonyms = parse_synonyms(synonyms.text)
     return dataset
+
+
+def _read_again(changed: list[Movie], edits: Mapping[str, Edits], columns: list[Column]) -> None:
+    """A live change was read by the columns of its day. One may have been recognised or hidden since."""
+    unfilled = set(FIELDS) - {"title", *(column.field for column in columns)}
+    hidden = MOVIES.match([column.name for column in columns if column.hidden])
+    for movie in changed:
+        for field in unfilled.intersection(edits[movie.id], {*ALSO_EXTRA, *hidden.values()}):
+            if field not in ALSO_EXTRA and (value := getattr(movie, field)):
+                cell = list(value) if isinstance(value, tuple) else value
+                movie.extra |= {name: cell for name in hidden if hidden[name] == field}
+            setattr(movie, field, getattr(_BLANK, field))
+    read_details(changed, columns)
 
 
 def _fold(movies: list[Movie], sources: Sources) -> None:

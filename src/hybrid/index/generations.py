@@ -13,7 +13,7 @@ from hybrid.index.live.log import adopt_format1_updates, all_changes
 from hybrid.index.live.records import LIVE, Changes
 from hybrid.index.live.target import Target, erase
 from hybrid.store import bundle, format1
-from hybrid.store.protocol import Generation, Store, Write
+from hybrid.store.protocol import Generation, GenerationGoneError, Store, Write
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,10 @@ def rollback(store: Store) -> RolledBack:
         if (previous := previous_generation(store, live)) is None:
             raise StoreError("There is no earlier generation to return to: run `hybrid index` to build anew.")
         adopt_format1_updates(store, live)
-        kept = Target(store, previous).replay(all_changes(store, live))
+        try:
+            kept = Target(store, previous).replay(all_changes(store, live))
+        except GenerationGoneError:
+            raise DamagedError("The earlier generation is gone: run `hybrid index` to build anew.") from None
         _switch(store, previous)
     return RolledBack(previous, left=live, updates_kept=len(kept.films))
 

@@ -1,6 +1,7 @@
 """One cell as text, an id, a number or a list. Each raises ValueError for a cell that is not one."""
 
 import ast
+import csv
 import json
 import math
 import re
@@ -27,6 +28,10 @@ _AMOUNT = re.compile(
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}([.,' ])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]0*)?")
 _MULTIPLES = {"": 1, "k": 10**3, "m": 10**6, "万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8}
 _STRUCTURED = re.compile(r"""\[\s*[\[\]{"'\d].*(?<=\])|\{\s*["'].*\}""", re.DOTALL)
+_ITEM = r"""(?:"(?:[^"\\\r\n]|\\.){0,1000}+"|[^\s,{}"':]{1,1000}+)"""
+_POSTGRESQL_ARRAY = re.compile(rf"\{{(?:{_ITEM}(?:,{_ITEM})*+)?\}}")
+_QUOTED = r"""'[^']*+'|"[^"]*+\""""
+_NUMPY_ARRAY = re.compile(rf"\[(?:{_QUOTED})(?:\s++(?:{_QUOTED}))++\]")  # it has no commas
 
 # A slash parts names ("巩俐/葛优"), but not "AC/DC"; a comma does too, but not in "Robert Downey, Jr.".
 _TITLE_BREAK = re.compile(r"[|\n]| / |/(?=[^\x00-\u2e7f])|(?<=[^\x00-\u2e7f])/")
@@ -104,8 +109,14 @@ def count(cell: Any) -> int | None:
 
 
 def structure(cell: Any) -> Any:
-    """The list or object that a text cell spells out, in JSON or as pandas prints it; else the cell."""
-    if not isinstance(cell, str) or not _STRUCTURED.fullmatch(cell := cell.strip()):
+    """The list or object that a text cell spells out, as JSON, pandas or PostgreSQL would; else the cell."""
+    if not isinstance(cell, str) or not (cell := cell.strip()).startswith(("[", "{")):
+        return cell
+    if _POSTGRESQL_ARRAY.fullmatch(cell):
+        return [item for item in next(csv.reader([cell[1:-1]], escapechar="\\")) if item != "NULL"]
+    if _NUMPY_ARRAY.fullmatch(cell):
+        return [item[1:-1] for item in re.findall(_QUOTED, cell)]
+    if not _STRUCTURED.fullmatch(cell):
         return cell
     for parse in (json.loads, ast.literal_eval):
         try:

@@ -80,12 +80,17 @@ def check_types(types: Mapping[str, str], columns: Sequence[Column]) -> None:
     for name, wanted in types.items():
         if wanted not in TYPES:
             raise RequestError(f"--type {name}={wanted}: the types are {', '.join(TYPES)}.")
-        if not any(f"{column.name}.".startswith(f"{name}.") for column in columns):
+        if not has_column(columns, name):
             nearest = get_close_matches(name, [column.name for column in columns], 1, 0)
             raise RequestError(
                 f"--type {name}: there is no such column"
                 + (f"; the nearest is {nearest[0]!r}." if nearest else ".")
             )
+
+
+def has_column(columns: Sequence[Column], name: str) -> bool:
+    """Or an object of that name, whose keys are columns."""
+    return any(f"{column.name}.".startswith(f"{name}.") for column in columns)
 
 
 class _Inference:

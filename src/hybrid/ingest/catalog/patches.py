@@ -8,7 +8,7 @@ import msgspec
 
 from hybrid.ingest import cells
 from hybrid.ingest.catalog.fields import details
-from hybrid.ingest.catalog.inference import check_types, infer_columns
+from hybrid.ingest.catalog.inference import has_column, infer_columns
 from hybrid.ingest.catalog.movies import fingerprint
 from hybrid.ingest.catalog.names import MOVIES
 from hybrid.ingest.catalog.recognition import Recognition, sample_of
@@ -86,9 +86,8 @@ def extend_columns(columns: Sequence[Column], movies: Sequence[Movie]) -> list[C
 
 def with_types(columns: list[Column], movies: Sequence[Movie], types: Mapping[str, str]) -> list[Column]:
     """The columns that `types` names are read again from all the films, which show how each is written."""
-    if not types:
+    if not (types := {name: kind for name, kind in types.items() if has_column(columns, name)}):
         return columns
-    check_types(types, columns)
     fields = {column.name: column.field for column in columns if column.field}
     found = infer_columns(types, fields, movies, types, _hidden(columns))[0]
     return list({column.name: column for column in (*columns, *found)}.values())
