@@ -117,6 +117,18 @@ def test_a_title_or_a_name_never_touches_the_encoder(described, query, monkeypat
     assert titles(described, query)
 
 
+def test_a_title_whose_word_is_common_in_plots_is_no_topic(films, es, index_name, monkeypatch):
+    others = [film | {"plot": f"{film['plot']} It transforms a quiet town."} for film in films]
+    title = {"id": "t", "title": "Transformers", "plot": "Robots fight in a town."}
+    index = hybrid.build([*others, title], index_name, es, encoder="auto")
+    encoded, tokens = [], Encoder.tokens
+    monkeypatch.setattr(Encoder, "tokens", lambda self, text: encoded.append(text) or tokens(self, text))
+    for query in "transformers 4", "transformers town":
+        assert "Transformers" in titles(index, query)
+    assert not encoded
+    assert titles(index, "quiet town") and "quiet town" in encoded
+
+
 def test_a_new_machine_answers_offline_and_loads_the_model_only_for_a_description(described, es, tmp_path):
     script = f"""
 import sys, hybrid

@@ -9,7 +9,7 @@ from hybrid.query.constraints.stated import Stated
 from hybrid.query.description.detect import is_description, is_long
 from hybrid.query.description.parser import parse_description
 from hybrid.query.description.stated import in_description, is_all_story, tells_a_story
-from hybrid.query.parsed import ParsedQuery
+from hybrid.query.parsed import WHOLE, ParsedQuery
 from hybrid.query.parser import parse as parse_keywords
 from hybrid.query.planning.matching import ANY_TERM, strong_matches
 from hybrid.query.planning.plan import Plan, Selection
@@ -23,6 +23,7 @@ from hybrid.store.retrieval import Retrieval
 
 _NAMED_TAG = 0.25  # of its films have it for a title or a person
 _TOPICAL = 0.5
+_NAME_SHARE = 1 / 3  # of a query
 _SORTED = 20  # of the films that best fit a description
 
 
@@ -55,9 +56,18 @@ def _of_topic(model: Model, query: ParsedQuery, text: str) -> QueryEmbedding | N
     named = max([term.in_titles + term.in_people for term in wholes.values()], default=0)
     if model.spread and named < _NAMED_TAG and (tag := model.spread.of_tag(wholes)):
         return tag
-    if named or query.topicality < _TOPICAL:
+    if named or query.topicality < _TOPICAL or query.sequel or _holds_a_name(query):
         return None
     return model.embed(query.corrected or text)
+
+
+def _holds_a_name(query: ParsedQuery) -> bool:
+    """As "transformers toys" does. Its stems are common in plots, so it would pass for a topic."""
+    return any(
+        term.in_titles + term.in_people > 0.5 and query.clauses[at].shares[WHOLE] > _NAME_SHARE
+        for text, at in query.whole_clauses.items()
+        if (term := query.known.get(text))
+    )
 
 
 def search_words(pipeline: Pipeline, parse: Callable[[bool], ParsedQuery], selection: Selection) -> Results:
