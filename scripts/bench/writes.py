@@ -17,50 +17,42 @@ _GOALS = {"embedded": 0.02, "Elasticsearch": 0.1}  # seconds
 
 
 def writes(workspace: Workspace) -> Iterator[Row]:
-    """A write of one film, before and after 10,000 changes; and what those do to a query."""
-    catalogue = [workspace.catalogue("msrd")]
+    """A write of one film, with and without 10,000 earlier changes; and what those do to a query."""
     for store, es in workspace.stores.items():
-        untouched = workspace.index("msrd", es)
-        workspace.build("written", *catalogue, es=es)
-        index = hybrid.open(workspace.name("written", es), es)
-        films, goal = index.searcher().reader.all_movies()[::-1], _GOALS[store]
-        first = _one_by_one(index, films[:_TIMED])
-        yield Row(
-            f"a write of one film, {store}, p50",
-            duration(first),
-            "",
-            "",
-            f"under {duration(goal)}",
-            first < goal,
-        )
-
+        fresh, changed = (_new_index(workspace, label, es) for label in ("unwritten", "written"))
+        films, goal = changed.searcher().reader.all_movies()[::-1], _GOALS[store]
         # The embedded store is quick enough to take them singly, which is its hardest case.
         count, step = round(_EARLIER * workspace.scale), 100 if es else 1
         for start in range(0, count, step):
-            index.upsert([_change(films[at % len(films)], at) for at in range(start, start + step)])
-        later = _one_by_one(index, films[_TIMED : 2 * _TIMED])
-        yield within(f"the same after {count:,} changes", later, "the first", first, 1.25)
+            changed.upsert([_change(films[at % len(films)], at) for at in range(start, start + step)])
+
         queries = workspace.queries()
         times = race(
-            {"changed": searching(index, queries), "not": searching(untouched, queries)}, workspace.timed
+            {"changed": searching(changed, queries), "not": searching(fresh, queries)}, workspace.timed
         )
-        yield within(
-            f"a query after them, {store}, p50",
-            np.median(times["changed"]),
-            "none",
-            np.median(times["not"]),
-            1.25,
-        )
+        ours, before = map(np.median, times.values())
+        yield within(f"a query after {count:,} changes, {store}, p50", ours, "none", before, 1.25)
+
+        turns = [
+            [_write(index, film, number) for index in (fresh, changed)]
+            for number, film in enumerate(films[:_TIMED], 1)
+        ]
+        first, later = np.median(turns, axis=0)
+        wanted = f"under {duration(goal)}"
+        yield Row(f"a write of one film, {store}, p50", duration(first), "", "", wanted, bool(first < goal))
+        yield within(f"the same after {count:,} changes", later, "none", first, 1.25)
+
+
+def _new_index(workspace: Workspace, label: str, es: str | None) -> Index:
+    workspace.build(label, workspace.catalogue("msrd"), es=es)
+    return hybrid.open(workspace.name(label, es), es)
 
 
 def _change(film: Movie, number: int) -> dict[str, object]:
     return {"id": film.id, "rating": 1 + number % 90 / 10}
 
 
-def _one_by_one(index: Index, films: list[Movie]) -> float:
-    seconds = []
-    for number, film in enumerate(films):
-        started = perf_counter()
-        index.upsert([_change(film, number + 1)])
-        seconds.append(perf_counter() - started)
-    return float(np.median(seconds))
+def _write(index: Index, film: Movie, number: int) -> float:
+    started = perf_counter()
+    index.upsert([_change(film, number)])
+    return perf_counter() - started
