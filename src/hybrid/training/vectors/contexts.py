@@ -88,9 +88,7 @@ def doc2vec(texts: Texts, words: Floats, sums: Floats, budget: int, seed: int) -
     ]
     positions = {term: at for at, term in enumerate(texts.terms) if term.startswith("genre:")}
 
-    def train(kind: dict[str, int]) -> tuple[Floats, Floats]:
-        model = Doc2Vec(vector_size=DIMENSIONS, negative=3, min_count=0, workers=1, seed=seed, **kind)
-        model.build_vocab([*documents, *(TaggedDocument([term], [0]) for term in unread)])
+    def train(model: Any) -> tuple[Floats, Floats]:
         rows = texts.prepare(model, words)
         model.syn1neg[rows] = words
         genres = [term for term in positions if term in model.dv.key_to_index]
@@ -101,9 +99,14 @@ def doc2vec(texts: Texts, words: Floats, sums: Floats, budget: int, seed: int) -
         terms[at], films[: len(read)] = model.dv.vectors[tags], model.dv.vectors[: len(read)]
         return centred(terms), centred(films)
 
+    common = {"vector_size": DIMENSIONS, "negative": 3, "min_count": 0, "workers": 1, "seed": seed}
+    dm, dbow = Doc2Vec(dm=1, window=5, **common), Doc2Vec(dm=0, dbow_words=1, window=2, **common)
     unread = sorted(set(texts.terms).difference(*read))
+    dm.build_vocab([*documents, *(TaggedDocument([term], [0]) for term in unread)])
+    dbow.reset_from(dm)  # building a vocabulary takes as long as a quick training
     with ThreadPoolExecutor(2) as threads:  # gensim trains outside the interpreter lock
-        trained = list(threads.map(train, [{"dm": 1, "window": 5}, {"dm": 0, "dbow_words": 1, "window": 2}]))
+        trained = list(threads.map(train, [dm, dbow]))
+    del dm, dbow  # to free their memory
     both = np.block([[*side] for side in zip(*trained, strict=True)])
     terms, films = np.split(both, [len(words)])
     axes = np.linalg.eigh(both.T @ both).eigenvectors[:, : -DIMENSIONS - 1 : -1].copy()  # the principal ones
