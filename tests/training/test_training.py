@@ -1,7 +1,10 @@
 """What training promises, shown on planted answers."""
 
 import json
+import os
 import random
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -156,3 +159,23 @@ def test_the_same_files_and_seed_give_the_same_model(build, index_name, embedded
         return model(build(*files, "--seed", seed, name=f"{index_name}-{name}")[0].store)
 
     assert model(hybrid.open(embedded_sample).store) == built("same", 0) != built("other", 1)
+
+
+def test_the_model_does_not_depend_on_the_order_of_sets(index_name):
+    films = [
+        {
+            "id": name,
+            "title": f"{name}的一生",
+            "plot": "A quiet life.",
+            "actors": [name, "Ann Lee"],
+            "tags": [name],
+        }
+        for name in ["许娜京", "驹场孝", "高桥李依", "金淑媛", "若菜光"]
+    ]
+    models = set()
+    for seed in "12":
+        script = f"import hybrid; hybrid.build({films!r}, {index_name + seed!r}, encoder='none')"
+        subprocess.run([sys.executable, "-c", script], env=os.environ | {"PYTHONHASHSEED": seed}, check=True)
+        store = hybrid.open(index_name + seed).store
+        models.add(store.model_file(store.live().name).read_bytes())
+    assert len(models) == 1

@@ -107,7 +107,7 @@ def read_catalogue(
 
     def load_dictionary() -> dict[str, int]:
         names = {name for movie in movies for name in (*movie.people, *movie.genres) if has_han(name)}
-        own = (run for name in names for run in runs(name) if has_han(run))
+        own = (run for name in sorted(names) for run in runs(name) if has_han(run))
         dictionary.update(standard_dictionary(_characters(movies), own))
         return dictionary
 
