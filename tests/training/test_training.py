@@ -149,16 +149,17 @@ def test_a_stuffed_film_that_nobody_likes_ranks_below_the_real_one(build, tmp_pa
         assert (found[0], "stuffed" in found) == ("real", True), query
 
 
+def model_bytes(store):
+    return store.model_file(store.live().name).read_bytes()
+
+
 @pytest.mark.slow
 def test_the_same_files_and_seed_give_the_same_model(build, index_name, embedded_sample):
-    def model(store):
-        return store.model_file(store.live().name).read_bytes()
-
     def built(name, seed):
         files = sample.FILMS, "--ratings", sample.RATINGS, "--judgments", sample.JUDGMENTS
-        return model(build(*files, "--seed", seed, name=f"{index_name}-{name}")[0].store)
+        return model_bytes(build(*files, "--seed", seed, name=f"{index_name}-{name}")[0].store)
 
-    assert model(hybrid.open(embedded_sample).store) == built("same", 0) != built("other", 1)
+    assert model_bytes(hybrid.open(embedded_sample).store) == built("same", 0) != built("other", 1)
 
 
 def test_the_model_does_not_depend_on_the_order_of_sets(index_name):
@@ -176,6 +177,5 @@ def test_the_model_does_not_depend_on_the_order_of_sets(index_name):
     for seed in "12":
         script = f"import hybrid; hybrid.build({films!r}, {index_name + seed!r}, encoder='none')"
         subprocess.run([sys.executable, "-c", script], env=os.environ | {"PYTHONHASHSEED": seed}, check=True)
-        store = hybrid.open(index_name + seed).store
-        models.add(store.model_file(store.live().name).read_bytes())
+        models.add(model_bytes(hybrid.open(index_name + seed).store))
     assert len(models) == 1
